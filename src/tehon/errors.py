@@ -1,0 +1,46 @@
+"""The errors that users are meant to see. Anything else is a bug."""
+
+
+class TehonError(Exception):
+    """An expected failure. Its message is one line: the cause, then the next step."""
+
+
+class UsageError(TehonError):
+    """Wrong arguments or configuration. Nothing was done."""
+
+
+class FileError(TehonError):
+    """One file could not be read or written. Work on the others goes on."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+        self.path = path
+        self.cause = cause
+
+
+class ReplyError(TehonError):
+    """A judge's reply was refused."""
+
+
+class JudgeError(TehonError):
+    """One request to a judge failed. Other documents may still succeed."""
+
+
+class JudgeUnavailable(JudgeError):
+    """No further request can succeed in this run: the server is down, the key wrong, the quota spent."""
+
+
+class ContextOverflow(JudgeError):
+    """The prompt did not fit: the server refused it, or cut it and answered anyway."""
+
+    def __init__(self, message: str, context_size: int | None = None) -> None:
+        super().__init__(message)
+        self.context_size = context_size
+
+
+class ReplyCut(JudgeError):
+    """The answer ran into the token limit."""
+
+
+class ReplyPending(JudgeError):
+    """The plan was handed over, and its reply is not there yet."""

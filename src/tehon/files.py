@@ -1,0 +1,97 @@
+"""Reading and writing files: bounded, inside the root, and never half-written."""
+
+import hashlib
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import webencodings
+
+from tehon.errors import FileError
+
+MAX_BYTES = 8 * 2**20
+STATE_FOLDER = ".tehon"
+
+
+@contextmanager
+def named_errors(name: str, action: str) -> Iterator[None]:
+    """Turn an operating-system error into one that names the file and the cause."""
+    try:
+        yield
+    except OSError as error:
+        step = "Check the path." if isinstance(error, FileNotFoundError) else "Mend that and run again."
+        raise FileError(name, f"cannot be {action}: {error.strerror or error}. {step}") from error
+
+
+def read_bytes(path: Path, name: str) -> bytes:
+    with named_errors(name, "read"), path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1) if _may_be_large(file.fileno()) else file.read()
+    if len(data) > MAX_BYTES:
+        raise FileError(name, f"is larger than the limit of {MAX_BYTES // 2**20} MiB. Split or exclude it.")
+    return data
+
+
+def _may_be_large(descriptor: int) -> bool:
+    status = os.fstat(descriptor)
+    return status.st_size > MAX_BYTES or not stat.S_ISREG(status.st_mode)
+
+
+def decode(data: bytes, name: str, encoding: str = "utf-8") -> tuple[str, str]:
+    """The text, and the codec that it was in. A byte order mark overrules `encoding`."""
+    try:
+        text, found = webencodings.decode(data, encoding, errors="strict")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(
+            name,
+            f"line {line} is not valid {error.encoding}. Save the file as UTF-8, "
+            'or name its encoding in tehon.toml: encoding = "shift_jis".',
+        ) from error
+    return text, found.codec_info.name
+
+
+def read_text(path: Path, name: str | None = None, encoding: str = "utf-8") -> str:
+    name = name or str(path)
+    return decode(read_bytes(path, name), name, encoding)[0]
+
+
+def write_bytes(path: Path, data: bytes, name: str | None = None) -> None:
+    """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
+    temporary = path.with_name(f".{os.urandom(6).hex()}.tehon-tmp")
+    with named_errors(name or str(path), "written"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with temporary.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if path.exists():
+                shutil.copymode(path, temporary)
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def inside(root: Path, relative: str | Path) -> Path:
+    """A path that the repository chose, refused if it or a symlink on the way leaves the root."""
+    path = Path(os.path.realpath(root / relative))
+    if not path.is_relative_to(root):
+        raise FileError(str(relative), "leads outside the root. Keep it inside, or widen --root.")
+    return path
+
+
+def scratch_folder(root: Path, name: str) -> Path:
+    """A folder under .tehon/ that git does not see."""
+    relative = f"{STATE_FOLDER}/{name}"
+    folder = inside(root, relative)
+    if not (folder / ".gitignore").exists():
+        write_bytes(folder / ".gitignore", b"*\n", relative)
+    return folder
+
+
+def digest(*parts: str) -> str:
+    """A short SHA-256 that names some content."""
+    return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:16]
