@@ -1,0 +1,1 @@
+"""One Markdown file: its front matter, blocks, sections and links, with exact lines."""

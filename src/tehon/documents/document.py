@@ -1,0 +1,120 @@
+"""A document, as rules and judges see it."""
+
+import re
+import unicodedata
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tehon.documents.front_matter import NAMESPACES, FrontMatter, read_front_matter, shown_lines
+from tehon.documents.markdown import Body, parse_body
+from tehon.documents.sections import Section, find_sections, squeeze
+from tehon.errors import FileError
+from tehon.files import decode, digest, inside, read_bytes
+from tehon.wording import Language
+
+SUFFIXES = (".md", ".markdown", ".mdx")
+QUOTE_LENGTH = 160
+_KANA = re.compile("[ぁ-ヿ]")
+_SPACE_IN_WORDS = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor counts them. `str.splitlines` also breaks at form feeds and U+2028."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+
+
+class Document:
+    """Line numbers count from 1 at the top of the file, so line n is `lines[n - 1]`."""
+
+    def __init__(self, path: str, text: str) -> None:
+        if "\0" in text:
+            raise FileError(path, "holds NUL bytes, so it is not text. Save it as UTF-8.")
+        self.path = path
+        self.text = text
+        self.lines = split_lines(text)
+        self.front: FrontMatter = read_front_matter(self.lines, path)
+        self.body: Body = parse_body(self.lines[self.front.end :], self.front.end + 1, path)
+        self.sections: list[Section]
+        self.sections, self.size = find_sections(self.body.blocks, self.visible)
+
+    @cached_property
+    def meta(self) -> dict[str, Any]:
+        """Front matter with lower-case keys, those under `specdojo` lifted to the top."""
+        flat = {str(key).lower(): value for key, value in self.front.data.items()}
+        nested = flat.pop(NAMESPACES[0], None)
+        return (
+            flat | {key.lower(): item for key, item in nested.items()} if isinstance(nested, dict) else flat
+        )
+
+    def field(self, key: str) -> str:
+        """A front matter value that is text, else ""."""
+        value = self.meta.get(key)
+        return value.strip() if isinstance(value, str) else ""
+
+    @property
+    def id(self) -> str | None:
+        return self.field("id") or None
+
+    @property
+    def name(self) -> str:
+        """How records refer to it: its id, or its path where it has none."""
+        return self.id or self.path
+
+    @cached_property
+    def visible(self) -> list[str]:
+        """The lines without hidden comments or an inline grade. Line numbers hold."""
+        lines = shown_lines(self.front, self.lines) + self.lines[self.front.end :]
+        for comment in reversed(self.body.comments):
+            first, last = comment.line - 1, min(comment.end, len(lines)) - 1
+            before = lines[first].encode()[: comment.column].decode()
+            after = lines[last].encode()[comment.end_column :].decode()
+            lines[first : last + 1] = [""] * (last - first + 1)
+            lines[first] = before
+            lines[last] += after
+        return lines
+
+    @cached_property
+    def language(self) -> Language:
+        """Japanese from one kana in fifty characters: specs are full of code and English names."""
+        if self.text.isascii():
+            return "en"
+        sample = "".join(self.visible)[:20_000]
+        return "ja" if len(_KANA.findall(sample)) * 50 >= len("".join(sample.split())) > 0 else "en"
+
+    @property
+    def first_line(self) -> int:
+        """The first line of the body that shows, usually the title."""
+        return self.text_line(self.front.end + 1)
+
+    def text_line(self, line: int) -> int:
+        """`line` if it shows any text, else the next one that does, else the last that does."""
+        line = min(line, len(self.lines))
+        order = (*range(line, len(self.lines) + 1), *range(line, 0, -1)) if not self.quote(line) else (line,)
+        return next((number for number in order if self.visible[number - 1].strip()), 1)
+
+    def quote(self, line: int) -> str:
+        """The start of a line, as it is in the file."""
+        text = self.visible[line - 1].strip()[:QUOTE_LENGTH]
+        while text not in self.lines[line - 1]:  # a comment was cut out of the middle
+            text = text[:-1]
+        return text.rstrip()
+
+    @cached_property
+    def text_hash(self) -> str:
+        """Changes with what a judge would read, but not with spacing, comments or an inline grade."""
+        body = self.visible[self.front.end :]
+        text = _SPACE_IN_WORDS.sub("\0", "\n".join(line for line in body if squeeze(line)))
+        # In code, indentation is meaning.
+        code = (line for start, end in self.body.code for line in self.lines[start - 1 : end] if line.strip())
+        return digest(
+            unicodedata.normalize("NFC", msgspec.json.encode(self.front.data, order="sorted").decode()),
+            unicodedata.normalize("NFC", "".join(text.split())),
+            *(str(len(line) - len(line.lstrip())) for line in code),
+        )
+
+
+def read_document(root: Path, path: str, encoding: str = "utf-8") -> Document:
+    return Document(path, decode(read_bytes(inside(root, path), path), path, encoding)[0])

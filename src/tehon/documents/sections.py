@@ -1,0 +1,64 @@
+"""Sections, and the key by which two headings count as the same."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import accumulate
+
+from msgspec import Struct
+
+from tehon.documents.markdown import Block
+
+_NUMBERING = re.compile(
+    r"^\W*(?:(?:第|(?:chapter|section|part|step)\s*)?\d+(?:[.-]\d+)*(?:[章節部.):、]|\s|(?=[^\x00-\x7f]))"
+    r"|(?:[ivx]{1,4}|[a-z])[.)]\s|第[一二三四五六七八九十]+[章節部])"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\{[^{}]*\}")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_RULING = re.compile(r"[-|: \t]+")
+
+
+class Section(Struct, frozen=True, array_like=True, gc=False):
+    """A heading and all under it, subsections included.
+
+    `size` counts the visible characters there, without headings, spaces or table ruling.
+    """
+
+    title: str
+    key: str
+    level: int
+    line: int
+    end: int
+    size: int
+
+
+@lru_cache(maxsize=4096)
+def heading_key(title: str) -> str:
+    """The heading without numbering, case, width, punctuation or a remark in parentheses."""
+    text = unicodedata.normalize("NFKC", title).casefold()
+    bare = _ASIDE.sub("", _NUMBERING.sub("", text))
+    return _NOT_A_LETTER.sub("", bare) or _NOT_A_LETTER.sub("", text)
+
+
+def squeeze(line: str) -> str:
+    """A line without what a formatter may change: its spaces, and a table's ruling."""
+    return "" if "|" in line and _RULING.fullmatch(line) else "".join(line.split())
+
+
+def find_sections(blocks: list[Block], visible: list[str]) -> tuple[list[Section], int]:
+    """The sections in order, and the size of the whole body."""
+    headings = [block for block in blocks if block.level]
+    sizes = [len(squeeze(line)) - line.count("|") if "|" in line else len(squeeze(line)) for line in visible]
+    for heading in headings:
+        sizes[heading.line - 1 : heading.end] = [0] * (heading.end - heading.line + 1)
+    above = [0, *accumulate(max(size, 0) for size in sizes)]
+    next_at_level = [len(visible) + 1] * 7
+    sections = []
+    for heading in reversed(headings):
+        end = min(next_at_level[: heading.level + 1]) - 1
+        next_at_level[heading.level] = heading.line
+        size = above[end] - above[heading.end]
+        sections.append(
+            Section(heading.title, heading_key(heading.title), heading.level, heading.line, end, size)
+        )
+    return sections[::-1], above[-1] - above[blocks[0].line - 1] if blocks else 0

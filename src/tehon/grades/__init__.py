@@ -1,0 +1,1 @@
+"""Levels, score and verdict, computed from findings and a judge's answers."""

@@ -1,0 +1,67 @@
+"""Code, never a model, turns findings and levels into a score and a verdict."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from tehon.findings import Finding, count_by_severity, worst_first
+from tehon.grades.defects import each_defect_once
+from tehon.grades.grade import Grade, Judgement, Verdict
+from tehon.rubrics.rubric import Rubric
+
+
+def level_cap(findings: Iterable[Finding]) -> int:
+    """The highest level that one viewpoint's findings allow."""
+    counts = count_by_severity(findings)
+    if counts["blocker"]:
+        return 0
+    if counts["major"]:
+        return 1 if counts["major"] > 1 else 2
+    return 3 if counts["minor"] else 4
+
+
+def weigh(levels: Mapping[str, int], rubric: Rubric) -> tuple[int, dict[str, int]]:
+    """The total and the score of each category, from a level for every viewpoint."""
+    scores = defaultdict(list)
+    for viewpoint in rubric.viewpoints:
+        scores[viewpoint.category].append(25 * levels[viewpoint.id])
+    categories = {name: _rounded(sum(values), len(values)) for name, values in scores.items()}
+    weights = {name: rubric.weights.get(name, 0) for name in categories}
+    total = sum(categories[name] * weight for name, weight in weights.items())
+    return _rounded(total, sum(weights.values()) or 1), categories
+
+
+def _rounded(numerator: int, denominator: int) -> int:
+    """Halves round up, which `round` does not do."""
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
+def compute_grade(rubric: Rubric, found: Sequence[Finding], judgement: Judgement | None = None) -> Grade:
+    """`found` is what the rules found."""
+    answered = judgement.levels if judgement else {}
+    findings = [*found, *(judgement.findings if judgement else ())]
+    under = defaultdict(list)
+    for finding in findings:
+        under[finding.viewpoint].append(finding)
+    ids = [viewpoint.id for viewpoint in rubric.viewpoints]
+    caps = {name: level_cap(each_defect_once(under[name])) if name in under else 4 for name in ids}
+    levels = {name: min(answered.get(name, 4), cap) for name, cap in caps.items()}
+    unjudged = tuple(viewpoint.id for viewpoint in rubric.judged if viewpoint.id not in answered)
+    ceiling, categories = weigh(levels, rubric)
+    worst = min(caps.values(), default=4)
+    verdict: Verdict
+    if worst == 0:
+        verdict = "fail"
+    elif worst <= 2 or ceiling < rubric.pass_score:
+        verdict = "needs-work"
+    else:
+        verdict = "unjudged" if unjudged or judgement is None else "pass"
+    return Grade(
+        verdict=verdict,
+        score=None if unjudged or judgement is None else ceiling,
+        ceiling=ceiling,
+        levels=levels,
+        categories=categories,
+        unjudged=unjudged,
+        findings=worst_first(each_defect_once(findings)),
+        judgement=judgement,
+    )

@@ -1,0 +1,1 @@
+"""What a document is asked: weighted categories of viewpoints."""
