@@ -23,7 +23,7 @@ class FrontMatter(Struct, frozen=True, array_like=True):
     syntax: Literal["yaml", "toml"] | None = None
     line: int = 0
     end: int = 0
-    data: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies an empty default)
+    data: dict[str, Any] = {}
     grade: dict[str, Any] | None = None
 
 
@@ -105,6 +105,7 @@ def _shown_yaml(text: str, front: FrontMatter) -> list[str]:
 def _comment_spans(text: str) -> Iterator[tuple[int, int]]:
     """A comment is whatever starts with # between two tokens."""
     position = 0
+    token: Any
     for token in yaml.scan(text, Loader=yaml.CBaseLoader):
         for comment in re.compile("#.*").finditer(text, position, token.start_mark.index):
             yield comment.span()

@@ -17,8 +17,8 @@ class RubricFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: Identifier
     extends: Literal["tehon"] | None = None
     pass_score: Annotated[int, Meta(ge=0, le=100)] = 70
-    weights: dict[str, Annotated[int, Meta(gt=0)]] = {}  # noqa: RUF012 (msgspec copies an empty default)
-    levels: dict[Level, str] = {}  # noqa: RUF012
+    weights: dict[str, Annotated[int, Meta(gt=0)]] = {}
+    levels: dict[Level, str] = {}
     viewpoints: tuple[Viewpoint, ...] = ()
     disabled: tuple[str, ...] = ()
 
