@@ -1,0 +1,168 @@
+"""OpenAI's chat completions, and the many servers that copy them."""
+
+import os
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+from msgspec import Meta, Struct
+
+from tehon.errors import ContextOverflow, JudgeError
+from tehon.judges import contexts, wire
+from tehon.judges.api import THINKING_TOKENS, ApiJudge, messages, parse
+from tehon.judges.endpoint import parse_endpoint, read_key
+from tehon.judges.protocol import Reply, Request, Usage
+from tehon.judges.settings import Setup
+
+if TYPE_CHECKING:
+    import openai
+
+HOSTED = "https://api.openai.com/v1"
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
+
+
+class _Details(Struct, frozen=True):
+    cached_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+class _Counts(Struct, frozen=True):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    prompt_tokens_details: _Details | None = None
+    completion_tokens_details: _Details | None = None
+
+
+class _Message(Struct, frozen=True):
+    content: str | None = None
+    refusal: str | None = None
+    reasoning: Any = None
+    reasoning_content: Any = None
+
+
+class _Choice(Struct, frozen=True):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Completion(Struct, frozen=True):
+    choices: Annotated[list[_Choice], Meta(min_length=1)]
+    usage: _Counts | None = None
+
+    def counted(self) -> Usage:
+        counts = self.usage or _Counts()
+        cached = (counts.prompt_tokens_details or _Details()).cached_tokens
+        return Usage(1, counts.prompt_tokens or 0, cached or 0, counts.completion_tokens or 0)
+
+    def shows_thinking(self) -> bool:
+        message, details = self.choices[0].message, (self.usage or _Counts()).completion_tokens_details
+        hidden = (details and details.reasoning_tokens) or not message.content
+        return bool(
+            hidden or message.reasoning or message.reasoning_content or _THOUGHTS.match(message.content or "")
+        )
+
+
+class OpenAIJudge(ApiJudge["openai.OpenAI"]):
+    def __init__(self, setup: Setup) -> None:
+        url = setup.settings.base_url or os.environ.get("OPENAI_BASE_URL") or HOSTED
+        self._hosted = url.rstrip("/") == HOSTED
+        key = read_key(setup.settings.api_key_env, "OPENAI_API_KEY", required=self._hosted)
+        super().__init__("openai", setup, parse_endpoint(url, key))
+        self._model_hint = "Check the model's name, and the base URL, which usually ends in /v1."
+        # First guesses, corrected by what the server says.
+        self._limit_field = "max_completion_tokens" if self._hosted else "max_tokens"
+        self._thinks = self._hosted and not self._model.startswith(("gpt-3", "gpt-4"))
+        self._takes_temperature = True
+
+    def _connect(self, options: dict[str, Any]) -> "openai.OpenAI":
+        import openai
+
+        return openai.OpenAI(
+            base_url=self._endpoint.url,
+            api_key=self._endpoint.key or "none",
+            max_retries=0,
+            timeout=options["timeout"],
+            http_client=openai.DefaultHttpxClient(**options),
+        )
+
+    def _learn_context_size(self) -> int | None:
+        return None if self._hosted else contexts.offered(self._look_up, self._model)
+
+    def _look_up(self, path: str) -> Any:
+        """What the server has at `path` (from its root if that starts with a slash), or None."""
+        import httpx2
+
+        url = self._endpoint.url.removesuffix("/v1") + path if path.startswith("/") else path
+        seconds = min(self._settings.timeout, wire.CONNECT_SECONDS)
+        with suppress(wire.Refusal, wire.Junk, wire.Dropped, wire.TimedOut, wire.Endless):
+            found = self._send_once(
+                lambda c: c.get(url, cast_to=httpx2.Response, options={"timeout": seconds})
+            )
+            return parse(found.content, object)
+        return None
+
+    def _exchange(self, request: Request) -> Reply:
+        limit = self._limit(request, contexts.most_tokens(request))
+        completion = self._complete(request, limit)
+        usage = completion.counted()
+        if completion.choices[0].finish_reason == "length" and completion.shows_thinking():
+            # Only now is it known that this model thinks, and how much room the prompt leaves for that.
+            self._thinks = True
+            if (more := self._limit(request, usage.prompt_tokens)) > limit:
+                limit, completion = more, self._complete(request, more)
+                usage += completion.counted()
+        choice = completion.choices[0]
+        if choice.finish_reason == "length":
+            full = 0 < completion.counted().output_tokens < limit
+            raise self._cut("the end of its context" if full else f"the {limit}-token limit")
+        if choice.message.refusal or choice.finish_reason in ("content_filter", "error"):
+            why = self._safe(choice.message.refusal or str(choice.finish_reason))
+            raise JudgeError(f"{self._who} declined to answer ({why}). Try another model.")
+        return Reply(_THOUGHTS.sub("", choice.message.content or ""), usage)
+
+    def _limit(self, request: Request, prompt_tokens: int) -> int:
+        if not self._thinks:
+            return request.max_tokens
+        # Some servers refuse a limit that the context cannot hold.
+        most, context = request.max_tokens + THINKING_TOKENS, self.context_size()
+        return max(request.max_tokens, min(most, context - prompt_tokens)) if context else most
+
+    def _complete(self, request: Request, limit: int) -> _Completion:
+        body: dict[str, Any] = {"model": self._model, "messages": messages(request), self._limit_field: limit}
+        # Thinking models refuse temperature 0, or go round in circles at it.
+        if self._takes_temperature and not self._thinks:
+            body["temperature"] = 0
+        if request.schema:
+            form = {"name": "answer", "strict": True, "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": form}
+        try:
+            raw = self._send(lambda client: client.chat.completions.with_raw_response.create(**body))
+        except wire.Refusal as refusal:
+            if "max_tokens" in body and refusal.objects_to(
+                "(unsupported|not supported).*max_completion_tokens"
+            ):
+                self._limit_field = "max_completion_tokens"
+            elif "temperature" in body and refusal.objects_to("temperature"):
+                self._takes_temperature = False
+            else:
+                raise
+            return self._complete(request, limit)
+        completion = parse(raw.http_response.content, _Completion)
+        self._refuse_cut_prompt(request, completion.counted())
+        return completion
+
+    def _refuse_cut_prompt(self, request: Request, usage: Usage) -> None:
+        if self._hosted or not usage.prompt_tokens:
+            return
+        # Ollama tells the context only of a model that is loaded, as this one now is.
+        loaded = None
+        if self._once("is Ollama", lambda: contexts.is_ollama(self._look_up)):
+            loaded = contexts.loaded_in_ollama(self._look_up, self._model)
+        if contexts.was_cut(request, usage, loaded, self._settings.context_size):
+            step = (
+                f"Use ollama:{self._model}, which sets the context" if loaded else "Give it a larger context"
+            )
+            raise ContextOverflow(
+                f"{self._who} cut the prompt to fit its context, and read {usage.prompt_tokens} tokens. {step}.",
+                loaded or self._learn_context_size() or usage.prompt_tokens,
+            )
