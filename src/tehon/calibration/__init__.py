@@ -1,0 +1,1 @@
+"""Measuring rules and judges on known defects, seeded in copies of good documents."""
