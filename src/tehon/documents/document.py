@@ -10,6 +10,7 @@ import msgspec
 
 from tehon.documents.front_matter import NAMESPACES, FrontMatter, read_front_matter, shown_lines
 from tehon.documents.markdown import Body, parse_body
+from tehon.documents.passages import Passage, find_passages
 from tehon.documents.sections import Section, find_sections, squeeze
 from tehon.errors import FileError
 from tehon.files import decode, digest, inside, read_bytes
@@ -23,22 +24,48 @@ _SPACE_IN_WORDS = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
 
 def split_lines(text: str) -> list[str]:
     """Lines as an editor counts them. `str.splitlines` also breaks at form feeds and U+2028."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removesuffix("\n").split("\n")
+
+
+class Parse(msgspec.Struct, frozen=True, array_like=True):
+    """All that is costly to work out from a text."""
+
+    front: FrontMatter
+    body: Body
+    passages: list[Passage]
+    sections: list[Section]
 
 
 class Document:
     """Line numbers count from 1 at the top of the file, so line n is `lines[n - 1]`."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, parse: Parse | None = None) -> None:
+        """`parse` is that of an earlier document with the same path and text."""
         if "\0" in text:
             raise FileError(path, "holds NUL bytes, so it is not text. Save it as UTF-8.")
         self.path = path
         self.text = text
         self.lines = split_lines(text)
-        self.front: FrontMatter = read_front_matter(self.lines, path)
-        self.body: Body = parse_body(self.lines[self.front.end :], self.front.end + 1, path)
-        self.sections: list[Section]
-        self.sections, self.size = find_sections(self.body.blocks, self.visible)
+        self.front: FrontMatter = parse.front if parse else read_front_matter(self.lines, path)
+        end = self.front.end
+        self.body: Body = parse.body if parse else parse_body(self.lines[end:], end + 1, path)
+        self.passages: list[Passage] = (
+            parse.passages if parse else find_passages(self.body.blocks, self.visible)
+        )
+        self.sections: list[Section] = (
+            parse.sections if parse else find_sections(self.body.blocks, self.passages, len(self.lines))
+        )
+
+    @property
+    def parse(self) -> Parse:
+        return Parse(self.front, self.body, self.passages, self.sections)
+
+    @cached_property
+    def size(self) -> int:
+        """The visible characters of the body, without headings, spaces or table ruling."""
+        return sum(passage.size for passage in self.passages)
 
     @cached_property
     def meta(self) -> dict[str, Any]:

@@ -27,8 +27,8 @@ class Quotes:
         self._text = "".join(words)
         self._ends = list(accumulate(map(len, words)))
 
-    def find(self, quote: str, near: int | None = None) -> int | None:
-        """The line on which the quote starts: of several, the one nearest to `near`."""
+    def find(self, quote: str, near: int | None = None, within: range | None = None) -> int | None:
+        """The line on which the quote starts: of several, one `within` a range, and nearest to `near`."""
         quote = quote.strip()
         readings = [quote]
         if numbered := _LINE_NUMBER.match(quote):
@@ -37,6 +37,7 @@ class Quotes:
         for reading in filter(None, readings):
             exact = [number for number, line in enumerate(self._lines, 1) if reading in line]
             if lines := exact if near in exact else [*exact, *self._loose(reading)]:
+                lines = [line for line in lines if within and line in within] or lines
                 return min(lines, key=lambda line: abs(line - near)) if near else lines[0]
         return None
 

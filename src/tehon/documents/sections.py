@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
 
 from tehon.documents.markdown import Block
+from tehon.documents.passages import Passage
 
 _NUMBERING = re.compile(
     r"^\W*(?:(?:第|(?:chapter|section|part|step)\s*)?\d+(?:[.-]\d+)*(?:[章節部.):、]|\s|(?=[^\x00-\x7f]))"
@@ -45,20 +47,21 @@ def squeeze(line: str) -> str:
     return "" if "|" in line and _RULING.fullmatch(line) else "".join(line.split())
 
 
-def find_sections(blocks: list[Block], visible: list[str]) -> tuple[list[Section], int]:
-    """The sections in order, and the size of the whole body."""
-    headings = [block for block in blocks if block.level]
-    sizes = [len(squeeze(line)) - line.count("|") if "|" in line else len(squeeze(line)) for line in visible]
-    for heading in headings:
-        sizes[heading.line - 1 : heading.end] = [0] * (heading.end - heading.line + 1)
-    above = [0, *accumulate(max(size, 0) for size in sizes)]
-    next_at_level = [len(visible) + 1] * 7
+def find_sections(blocks: list[Block], passages: list[Passage], last_line: int) -> list[Section]:
+    starts = [passage.line for passage in passages]
+    above = [0, *accumulate(passage.size for passage in passages)]
+    next_at_level = [last_line + 1] * 7
     sections = []
-    for heading in reversed(headings):
+    for heading in reversed([block for block in blocks if block.level]):
         end = min(next_at_level[: heading.level + 1]) - 1
         next_at_level[heading.level] = heading.line
-        size = above[end] - above[heading.end]
+        size = above[bisect_right(starts, end)] - above[bisect_right(starts, heading.line)]
         sections.append(
             Section(heading.title, heading_key(heading.title), heading.level, heading.line, end, size)
         )
-    return sections[::-1], above[-1] - above[blocks[0].line - 1] if blocks else 0
+    return sections[::-1]
+
+
+def bare_title(title: str) -> str:
+    """A heading without its number, to name it in a document that numbers its own."""
+    return re.sub(r"^\d+(?:[.．]\d+)*[.．)）]?\s+", "", title)

@@ -1,0 +1,72 @@
+"""tehon.toml: what a repository may say about how it is graded."""
+
+import os
+from pathlib import Path
+
+import webencodings
+from msgspec import Struct
+
+from tehon.errors import FileError, UsageError
+from tehon.files import inside, read_text
+from tehon.findings import SEVERITIES
+from tehon.structured import convert, parse_toml, suggestion
+
+CONFIG_FILE = "tehon.toml"
+OFF = "off"
+# A repository may be a stranger's pull request, so these come only from the user.
+_NOT_FOR_A_REPOSITORY = ("judge", "judges", "base_url", "api_key", "api_key_env", "command", "model")
+
+
+class KindConfig(Struct, frozen=True, forbid_unknown_fields=True):
+    """`paths` are patterns as in .gitignore. `template` and `schema` are relative to the root."""
+
+    paths: tuple[str, ...] = ()
+    good_statuses: tuple[str, ...] | None = None
+    template: str | None = None
+    schema: str | None = None
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    exclude: tuple[str, ...] = ()
+    encoding: str = "utf-8"
+    inline: bool = False
+    rubric: str | None = None
+    good_statuses: tuple[str, ...] | None = None
+    schema: str | None = None
+    kinds: dict[str, KindConfig] = {}
+    # A severity, or "off", by rule name.
+    rules: dict[str, str] = {}
+
+
+def load_config(root: Path) -> Config:
+    if not os.path.lexists(root / CONFIG_FILE):
+        return Config()
+    try:
+        data = parse_toml(read_text(inside(root, CONFIG_FILE), CONFIG_FILE), CONFIG_FILE)
+        for key in data:
+            if key.lower().replace("-", "_") in _NOT_FOR_A_REPOSITORY:
+                raise FileError(
+                    CONFIG_FILE,
+                    f"a repository may not choose `{key}`. Remove it, and use a flag or your own settings.",
+                )
+        config = convert(data, Config, CONFIG_FILE)
+        _check(config, root)
+    except FileError as error:
+        raise UsageError(str(error)) from error
+    return config
+
+
+def _check(config: Config, root: Path) -> None:
+    if webencodings.lookup(config.encoding) is None:
+        hint = suggestion(config.encoding, webencodings.LABELS) or ' Use one such as "shift_jis".'
+        raise FileError(CONFIG_FILE, f"unknown encoding `{config.encoding}`.{hint}")
+    choices = (*SEVERITIES, OFF)
+    for rule, severity in config.rules.items():
+        if severity not in choices:
+            hint = suggestion(severity, choices) or f" Use one of {', '.join(choices)}."
+            raise FileError(CONFIG_FILE, f"unknown severity `{severity}` for `{rule}`.{hint}")
+    named = [config.rubric, config.schema]
+    named += [path for kind in config.kinds.values() for path in (kind.template, kind.schema)]
+    for path in filter(None, named):
+        if "\0" in path or not inside(root, path).is_file():
+            raise FileError(CONFIG_FILE, f"`{path}` is not a file. Give its path from the root.")

@@ -1,0 +1,1 @@
+"""A repository's documents together: their kinds, statuses, templates, links and norms."""

@@ -1,0 +1,187 @@
+"""The corpus: every document under the root, and what can be learned from them together."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from posixpath import dirname
+from typing import Any, TypeVar, cast
+
+from tehon.config import Config, KindConfig
+from tehon.corpus.goodness import Goodness
+from tehon.corpus.kinds import Kind, Placement, place_documents
+from tehon.corpus.norm import Norm, Standard
+from tehon.corpus.relations import Relations, read_data
+from tehon.corpus.roles import role_of
+from tehon.corpus.store import Store
+from tehon.corpus.summary import Summary
+from tehon.corpus.templates import Outline, choose_template, rulebook_outlines, template_outline
+from tehon.documents.document import Document
+from tehon.errors import FileError
+from tehon.specdojo.layout import GUIDING_KINDS
+
+T = TypeVar("T")
+
+_UNREAD = Placement(Kind("unknown", False), "stub", "it is not a readable document of this corpus")
+
+
+class Corpus:
+    """A snapshot. Paths are relative to the root, with `/`."""
+
+    def __init__(
+        self, root: Path, config: Config, selected: list[str], store: Store, data_files: list[str]
+    ) -> None:
+        self.root = root
+        self.config = config
+        self.selected = selected
+        self.summaries = store.summaries
+        self.paths = list(store.summaries)
+        self._store = store
+        self._remembered: dict[Hashable, Any] = {}
+        roles = {path: role_of(path, summary) for path, summary in self.summaries.items()}
+        roles |= dict.fromkeys(filter(None, map(_template_path, config.kinds.values())), "template")
+        self._placed = place_documents(self.summaries, roles, config)
+        self.members: dict[Kind, list[str]] = {}
+        for path in self.paths:
+            if self._placed[path].role == "member":
+                self.members.setdefault(self.kind_of(path), []).append(path)
+        self.relations = Relations(self.summaries, data_files, self._read_data)
+        self._data_files: dict[str, list[str]] = defaultdict(list)
+        for path in data_files:
+            self._data_files[dirname(path)].append(path)
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work something out for the whole corpus the first time that it is asked for."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(T, self._remembered[key])
+
+    def document(self, path: str) -> Document:
+        return self._store.document(path)
+
+    def consult(self, path: str | None) -> Document | None:
+        """A document that others lean on. If it is broken, that is its own error and not theirs."""
+        try:
+            return (
+                self.once(("consult", path), lambda: self.document(path))
+                if path in self.summaries and path
+                else None
+            )
+        except FileError:
+            return None
+
+    def summary_of(self, document: Document) -> Summary:
+        return self._store.summary_of(document)
+
+    def name_of(self, path: str) -> str:
+        """Its id, or its path where it has none or shares it."""
+        name = self.summaries[path].id if path in self.summaries else ""
+        return name if name and len(self.relations.holders(name)) == 1 else path
+
+    def find(self, name: str) -> str | None:
+        return self.relations.find(name)
+
+    def placement(self, path: str) -> Placement:
+        return self._placed.get(path, _UNREAD)
+
+    def kind_of(self, path: str) -> Kind:
+        return self.placement(path).kind
+
+    def settings(self, kind: Kind) -> KindConfig:
+        return self.config.kinds.get(kind.name, KindConfig())
+
+    def goodness(self, kind: Kind) -> Goodness:
+        def judge() -> Goodness:
+            chosen = self.settings(kind).good_statuses
+            chosen = self.config.good_statuses if chosen is None else chosen
+            members = self.members.get(kind, [])
+            return Goodness(members, self.summaries, chosen, self._data_files, self._read_data)
+
+        return self.once(("goodness", kind), judge)
+
+    def status_of(self, path: str) -> str:
+        """In lower case; "" where it has none."""
+        return self.goodness(self.kind_of(path)).status(path)[0] if path in self.summaries else ""
+
+    def is_good(self, path: str) -> bool:
+        return path in self.goodness(self.kind_of(path)).good
+
+    def good_peers(self, path: str) -> list[str]:
+        kind = self.kind_of(path)
+        if kind == Kind("template", True):
+            # SpecDojo grades its templates too, against one another.
+            return [other for other in self._good_templates(kind) if other != path]
+        return [other for other in self.goodness(kind).good if other != path]
+
+    def _good_templates(self, kind: Kind) -> list[str]:
+        paths = (path for path in self.paths if self.kind_of(path) == kind)
+        return self.once(
+            "good templates", lambda: [p for p in paths if self.goodness(kind).has_good_status(p)]
+        )
+
+    def related(self, path: str) -> list[str]:
+        template = self.template_of(path)
+        return sorted((self.relations.related(path) | ({template[0]} if template else set())) - {path})
+
+    def declared(self, summary: Summary, key: str) -> str | None:
+        """The path of the first Markdown document that the summary names under a link key."""
+        found = (self.find(name) for name in summary.declares.get(key, ()))
+        return next((path for path in found if path in self.summaries), None)
+
+    def template_of(self, path: str) -> tuple[str, str] | None:
+        """The template that a document was written from, and how that is known."""
+        if self.placement(path).role != "member":
+            return None
+        summary, kind = self.summaries[path], self.kind_of(path)
+        if configured := _template_path(self.settings(kind)):
+            return configured, f"`kinds.{kind.name}.template` in tehon.toml names it"
+        if summary.specdojo:
+            # A rulebook's own `template` is for the documents that follow it.
+            rulebook = self.rulebook_of(path, summary)
+            template = rulebook and self.declared(self.summaries[rulebook], "template")
+            return (template, f"its rulebook, {rulebook}, names it") if template else None
+        return self.once(("template", kind), lambda: self._find_template(kind))
+
+    def _find_template(self, kind: Kind) -> tuple[str, str] | None:
+        def loose() -> list[str]:
+            return [
+                p for p in self.paths if self._placed[p].role == "template" and not self.summaries[p].specdojo
+            ]
+
+        templates = self.once("templates", loose)
+        return choose_template(self.members[kind], templates, self.summaries) if templates else None
+
+    def rulebook_of(self, path: str, summary: Summary) -> str | None:
+        """The rulebook that a document follows. A recipe names one too, but only as its subject."""
+        return None if self.kind_of(path).name in GUIDING_KINDS else self.declared(summary, "rulebook")
+
+    def stated_outline(self, path: str, summary: Summary) -> Outline | None:
+        if rulebook := self.consult(self.rulebook_of(path, summary)):
+            keys = {section.key for section in summary.sections}
+            outlines = self.once(("outlines", rulebook.path), lambda: rulebook_outlines(rulebook))
+            return max(outlines, key=lambda o: sum(s.key in keys for s in o.sections), default=None)
+        chosen = self.template_of(path)
+        if template := self.consult(chosen[0] if chosen else None):
+            return self.once(("outline", template.path), lambda: template_outline(template))
+        return None
+
+    def norm_for(self, document: Document, summary: Summary | None = None) -> Norm:
+        path, kind = document.path, self.kind_of(document.path)
+        if self.placement(path).role != "member":
+            return Norm(0)
+        summary = summary or self.summary_of(document)
+        rulebook = self.rulebook_of(path, summary)
+        standard = self.once(("standard", kind, rulebook), lambda: self._standard(kind, rulebook))
+        return standard.norm(path, summary, self.stated_outline(path, summary), self.is_good(path))
+
+    def _standard(self, kind: Kind, rulebook: str | None) -> Standard:
+        """Documents under different rulebooks share no outline, though they be of one kind."""
+        good = (p for p in self.goodness(kind).good if self.rulebook_of(p, self.summaries[p]) == rulebook)
+        return Standard([path for path in good if self.summaries[path].size], self.summaries)
+
+    def _read_data(self, path: str) -> dict[str, Any]:
+        return read_data(self.root, path, self.config.encoding)
+
+
+def _template_path(settings: KindConfig) -> str | None:
+    return settings.template and Path(os.path.normpath(settings.template)).as_posix()

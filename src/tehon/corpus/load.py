@@ -1,0 +1,89 @@
+"""Opening a corpus: the root, its configuration, and the documents that were asked for."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tehon.config import CONFIG_FILE, load_config
+from tehon.corpus.corpus import Corpus
+from tehon.corpus.store import Store
+from tehon.corpus.walk import Walk, is_document
+from tehon.documents.document import SUFFIXES
+from tehon.errors import UsageError
+from tehon.specdojo import layout
+
+_ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
+
+
+def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
+    """The whole root is read, whatever `paths` select: one file is graded against all of its kind."""
+    if root is not None and not os.path.isdir(root):
+        raise UsageError(f"{root}: the root is not a folder. Check --root.")
+    root = root and _real(root)
+    here = _real(Path())
+    places = {str(path): _locate(path, root) for path in paths}
+    places = places or {".": here if root is None or here.is_relative_to(root) else root}
+    root = root or _find_root(list(places.values()), here)
+    config = load_config(root)
+    specdojo = (root / layout.MARKER).is_dir()
+    walk = Walk(root, config.exclude, layout.LEFT_OUT_FOLDERS if specdojo else ())
+    files = set(walk.files())
+    selected: set[str] = set()
+    for given, place in places.items():
+        if not _real(place).is_relative_to(root):
+            raise UsageError(f"{given}: is outside the root, {root}. Grade it separately, or widen --root.")
+        path = _real(place).relative_to(root).as_posix()
+        if specdojo and layout.is_left_out(path + "/" * place.is_dir()):
+            raise UsageError(f"{given}: generated and trashed documents are not graded. Name its source.")
+        selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])
+    templates = {Path(os.path.normpath(k.template)).as_posix() for k in config.kinds.values() if k.template}
+    documents = {path for path in files if is_document(path)} | selected | templates
+    store = Store(root, config.encoding, sorted(documents), walk.failures)
+    data_files = sorted(path for path in files if path.lower().endswith(layout.DATA_SUFFIXES))
+    return Corpus(root, config, sorted(selected), store, data_files)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _locate(path: Path, root: Path | None) -> Path:
+    """A file that is a link stays where it is, so that it cannot draw the root to its target."""
+    if root and not os.path.lexists(path):
+        path = root / path if os.path.lexists(root / path) else path
+    if not os.path.exists(path):
+        raise UsageError(f"{path}: no such file or folder. Check the path.")
+    for folder in (path.absolute(), *path.absolute().parents):
+        if folder.is_symlink() and _marked(_real(folder.parent)) and ".." not in path.parts:
+            return _real(folder.parent) / path.absolute().relative_to(folder.parent)
+    return _real(path) if path.is_dir() else _real(path.parent) / path.name
+
+
+def _marked(folder: Path) -> Path | None:
+    candidates = (f for f in (folder, *folder.parents) if not f.is_symlink())
+    return next((f for f in candidates if any(os.path.lexists(f / name) for name in _ROOT_MARKERS)), None)
+
+
+def _find_root(places: list[Path], here: Path) -> Path:
+    try:
+        common = Path(os.path.commonpath([place if place.is_dir() else place.parent for place in places]))
+    except ValueError as error:
+        raise UsageError("The paths are on different drives. Grade them separately.") from error
+    while common != _real(common):
+        common = common.parent
+    return _marked(common) or (here if common.is_relative_to(here) else common)
+
+
+def _under(folder: str, files: set[str], walk: Walk) -> list[str]:
+    prefix = "" if folder == "." else f"{folder}/"
+    found = [path for path in files if path.startswith(prefix)]
+    if not found and prefix:
+        found = list(walk.files(folder))
+    unlisted = (path for path in walk.failures if f"{path}/".startswith(prefix))
+    return [*filter(is_document, found), *unlisted]
+
+
+def _document(path: str, place: Path, given: str) -> str:
+    if not place.is_file() or not path.lower().endswith(SUFFIXES):
+        raise UsageError(f"{given}: is not a Markdown file. Name one that ends in {', '.join(SUFFIXES)}.")
+    return path

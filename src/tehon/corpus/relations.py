@@ -1,0 +1,89 @@
+"""Ids, and the documents that declare each other by them."""
+
+import json
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tehon.corpus.summary import Summary
+from tehon.errors import FileError
+from tehon.files import inside, read_text
+from tehon.specdojo import layout
+from tehon.structured import parse_yaml
+
+
+def read_data(root: Path, path: str, encoding: str) -> dict[str, Any]:
+    """A YAML or JSON file's top map. Such files are not graded, so a broken one just says nothing."""
+    try:
+        text = read_text(inside(root, path), path, encoding)
+        data = json.loads(text) if path.lower().endswith(".json") else parse_yaml(text, path)
+    except (FileError, ValueError, RecursionError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+class Relations:
+    def __init__(
+        self,
+        summaries: Mapping[str, Summary],
+        data_files: Sequence[str],
+        read: Callable[[str], dict[str, Any]],
+    ) -> None:
+        self._summaries = summaries
+        self._read = read
+        self._data_files = data_files if any(summary.specdojo for summary in summaries.values()) else ()
+        self._holders = defaultdict(list)
+        for path, summary in summaries.items():
+            if summary.id:
+                self._holders[_key(summary.id)].append(path)
+
+    def holders(self, name: str) -> list[str]:
+        """The documents with this id."""
+        return self._holders.get(_key(name), [])
+
+    def find(self, name: str) -> str | None:
+        return next(iter(self.holders(name)), None) or self._data[0].get(_key(name))
+
+    def declares(self, path: str) -> dict[str, list[str]]:
+        summary = self._summaries.get(path)
+        return summary.declares if summary else self._data[1].get(path, {})
+
+    def related(self, path: str) -> set[str]:
+        """Links in both directions, then two rounds of links out of the rulebooks and recipes found."""
+        found = self._targets(path) | self._sources.get(path, set())
+        for _ in range(2):
+            guides = [other for other in found if layout.kata_kind(other) in layout.GUIDING_KINDS]
+            found = found.union(*map(self._targets, guides))
+        return found - {path}
+
+    def _targets(self, path: str) -> set[str]:
+        return {found for ids in self.declares(path).values() for name in ids if (found := self.find(name))}
+
+    @cached_property
+    def _sources(self) -> dict[str, set[str]]:
+        """Only kata count in SpecDojo: a rulebook is not related to everything written by it."""
+        sources = defaultdict(set)
+        for path in (*self._summaries, *self._data[1]):
+            summary = self._summaries.get(path)
+            if layout.kata_kind(path) or (summary and not summary.specdojo):
+                for target in self._targets(path):
+                    sources[target].add(path)
+        return sources
+
+    @cached_property
+    def _data(self) -> tuple[dict[str, str], dict[str, dict[str, list[str]]]]:
+        """The paths of YAML and JSON files by id, and their links by path."""
+        paths: dict[str, str] = {}
+        links = {}
+        for path in self._data_files:
+            if meta := layout.data_meta(self._read(path)):
+                paths.setdefault(_key(meta["id"]), path)
+                links[path] = layout.declared_links(meta)
+        return paths, links

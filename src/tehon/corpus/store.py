@@ -1,0 +1,117 @@
+"""Every document's summary and parse, kept between runs so that only changed files are parsed."""
+
+import os
+import time
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+from msgspec import Raw, Struct
+
+from tehon.corpus.summary import Summary, summarise
+from tehon.documents.document import Document, Parse
+from tehon.errors import FileError
+from tehon.files import STATE_FOLDER, decode, digest, inside, read_bytes, scratch_folder, write_bytes
+
+_FILE = "documents.msgpack"
+# The coarsest clock among file systems (FAT) ticks every two seconds.
+_TICK_NS = 2 * 10**9
+
+
+class _Entry(Struct, frozen=True, array_like=True, gc=False):
+    """Until it has `settled`, a file may change again within one tick and keep its stamp."""
+
+    stamp: str
+    settled: bool
+    checksum: str
+    summary: Summary
+    parse: Raw
+
+
+_ENTRIES = msgspec.msgpack.Decoder(dict[bytes, _Entry])
+_PARSE = msgspec.msgpack.Decoder(Parse)
+
+
+class Store:
+    """`paths` lie inside the root and lead through no link."""
+
+    def __init__(self, root: Path, encoding: str, paths: list[str], failures: dict[str, str]) -> None:
+        self._root = root
+        self._encoding = encoding
+        self._entries: dict[str, _Entry] = {}
+        self._failures = dict(failures)
+        version = digest(_code_version(), encoding).encode()
+        known = self._load(version)
+        for path in paths:
+            try:
+                if path not in failures:
+                    self._entries[path] = self._entry(path, known.get(os.fsencode(path)))
+            except FileError as error:
+                self._failures[path] = error.cause
+        fresh = {os.fsencode(path): entry for path, entry in self._entries.items()}
+        if len(fresh) != len(known) or any(known.get(key) is not entry for key, entry in fresh.items()):
+            self._save(version, fresh)
+        self.summaries = {path: entry.summary for path, entry in self._entries.items()}
+
+    def document(self, path: str) -> Document:
+        if path in self._failures:
+            raise FileError(path, self._failures[path])
+        text = self._text(path)
+        entry = self._entry_with(path, text)
+        return Document(path, text, _PARSE.decode(entry.parse) if entry else None)
+
+    def summary_of(self, document: Document) -> Summary:
+        entry = self._entry_with(document.path, document.text)
+        return entry.summary if entry else summarise(document)
+
+    def _entry_with(self, path: str, text: str) -> _Entry | None:
+        entry = self._entries.get(path)
+        return entry if entry and entry.checksum == digest(text) else None
+
+    def _text(self, path: str) -> str:
+        place = self._root / path if path in self._entries else inside(self._root, path)
+        return decode(read_bytes(place, path), path, self._encoding)[0]
+
+    def _entry(self, path: str, known: _Entry | None) -> _Entry:
+        try:
+            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
+        except OSError as error:
+            raise FileError(path, f"cannot be read: {error.strerror}. Check the path.") from error
+        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        if known and known.stamp == stamp and known.settled:
+            return known
+        settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _TICK_NS
+        text = self._text(path)
+        checksum = digest(text)
+        if known and known.stamp == stamp and known.checksum == checksum:
+            return msgspec.structs.replace(known, settled=True) if settled else known
+        document = Document(path, text)
+        return _Entry(
+            stamp, settled, checksum, summarise(document), Raw(msgspec.msgpack.encode(document.parse))
+        )
+
+    def _load(self, version: bytes) -> dict[bytes, _Entry]:
+        with suppress(OSError, FileError, msgspec.DecodeError):
+            place = inside(self._root, f"{STATE_FOLDER}/cache/{_FILE}")
+            data = memoryview(place.read_bytes() if place.is_file() else b"")
+            start = len(version) + 4
+            if data[:start] == version + crc32(data[start:]).to_bytes(4):
+                return _ENTRIES.decode(data[start:])
+        return {}
+
+    def _save(self, version: bytes, entries: dict[bytes, _Entry]) -> None:
+        data = msgspec.msgpack.encode(entries)
+        with suppress(FileError):  # a read-only tree or a full disk only costs time
+            write_bytes(scratch_folder(self._root, "cache") / _FILE, version + crc32(data).to_bytes(4) + data)
+
+
+def _code_version() -> str:
+    """Changes with any file that has a say in what is stored, the parser's included."""
+    package = Path(__file__).parents[1]
+    globs = ("documents/*.py", "corpus/*.py", "specdojo/layout.py", "structured.py", "data/corpus.*")
+    files = sorted(file for pattern in globs for file in package.glob(pattern))
+    parser = find_spec("pyromark")
+    files += [Path(parser.origin)] if parser and parser.origin else []
+    return " ".join(f"{status.st_size}:{status.st_mtime_ns}" for status in map(Path.stat, files))

@@ -1,0 +1,88 @@
+"""What the corpus needs to know of a document without reading it again."""
+
+import re
+
+from msgspec import Struct
+
+from tehon.corpus.placeholders import Placeholder, find_placeholders
+from tehon.corpus.status import read_status
+from tehon.corpus.vocabulary import pattern, words
+from tehon.documents.document import Document
+from tehon.documents.sections import Section
+from tehon.specdojo import layout
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# Shorter passages recur by chance: "None.", "Run this command:".
+SHORTEST_SHARED = 12
+_LONGEST_STUB = 300
+
+
+class Summary(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    title: str
+    type: str
+    category: str
+    status: str
+    status_in_front: bool
+    date: str
+    keys: list[str]
+    specdojo: bool
+    # The ids of related documents, by front matter key.
+    declares: dict[str, list[str]]
+    size: int
+    # Only says where the text has gone.
+    stub: bool
+    # One section for each heading key, without the title: see `outline`.
+    sections: list[Section]
+    placeholders: list[Placeholder]
+    marks: list[int]
+
+
+def summarise(document: Document) -> Summary:
+    status, in_front = read_status(document)
+    dates = (_DATE.match(document.field(key)) for key in words("date_keys"))
+    title = title_section(document)
+    return Summary(
+        id=document.field("id"),
+        title=title.title if title else document.field("title"),
+        type=document.field("type"),
+        category=document.field("category"),
+        status=status,
+        status_in_front=in_front,
+        date=next((date[0] for date in dates if date), ""),
+        keys=list(document.meta),
+        specdojo=isinstance(document.front.data.get(layout.NAMESPACE), dict),
+        declares=layout.declared_links(document.meta),
+        size=document.size,
+        stub=_is_stub(document, status),
+        sections=list(outline(document).values()),
+        placeholders=find_placeholders(document),
+        marks=list({passage.mark: 0 for passage in document.passages if passage.size >= SHORTEST_SHARED}),
+    )
+
+
+def title_section(document: Document) -> Section | None:
+    """The first heading, where it is of the first level and no other is."""
+    tops = [section for section in document.sections if section.level == 1]
+    return tops[0] if len(tops) == 1 and tops[0] is document.sections[0] else None
+
+
+def outline(document: Document) -> dict[str, Section]:
+    """Sections by key. Of several with one key, the outermost and then the largest stands for all."""
+    title = title_section(document)
+    chosen: dict[str, Section] = {}
+    for section in document.sections:
+        if section.key and section is not title:
+            rival = chosen.get(section.key)
+            if rival is None or (section.level, -section.size) < (rival.level, -rival.size):
+                chosen[section.key] = section
+    return chosen
+
+
+def _is_stub(document: Document, status: str) -> bool:
+    if document.size > _LONGEST_STUB or len(document.sections) > 1:
+        return False
+    text = "\n".join(document.visible[document.front.end :])
+    points_away = bool(document.body.links) or "http" in text or ".md" in text
+    redirects = any(key.startswith("redirect") for key in document.meta) and not document.size
+    return status == "moved" or redirects or (points_away and bool(pattern("stub_phrases").search(text)))

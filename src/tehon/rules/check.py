@@ -1,0 +1,53 @@
+"""Running the rules on one document."""
+
+from collections.abc import Callable, Iterable
+
+from tehon.config import CONFIG_FILE, OFF
+from tehon.corpus.corpus import Corpus
+from tehon.documents.document import Document
+from tehon.errors import UsageError
+from tehon.findings import SEVERITIES, Finding
+from tehon.rules.dismissals import is_dismissed
+from tehon.rules.empty_section import empty_section
+from tehon.rules.missing_section import missing_section
+from tehon.rules.placeholder import placeholder
+from tehon.rules.subject import Defect, Subject
+from tehon.rules.thin_document import thin_document
+from tehon.rules.thin_section import thin_section
+from tehon.structured import suggestion
+from tehon.wording import Language
+
+# Each rule by name, with the viewpoint of the built-in rubric whose level it caps.
+RULES: dict[str, tuple[str, Callable[[Subject], Iterable[Defect]]]] = {
+    "missing-section": ("completeness", missing_section),
+    "empty-section": ("completeness", empty_section),
+    "thin-section": ("completeness", thin_section),
+    "thin-document": ("conformance", thin_document),
+    "placeholder": ("completeness", placeholder),
+}
+
+
+def check(document: Document, corpus: Corpus, language: Language | None = None) -> list[Finding]:
+    """The findings in order of line. `document` may be an edited copy of one in the corpus."""
+    chosen = corpus.config.rules
+    for name in sorted(chosen.keys() - RULES.keys()):
+        hint = suggestion(name, RULES) or f" Use one of {', '.join(RULES)}."
+        raise UsageError(f"{CONFIG_FILE}: unknown rule `{name}`.{hint}")
+    subject = Subject(document, corpus, language)
+    findings = [
+        Finding(
+            rule=name,
+            viewpoint=viewpoint,
+            severity=next((s for s in SEVERITIES if s == chosen.get(name)), defect.severity),
+            line=defect.line,
+            quote=document.quote(defect.line),
+            message=subject.say(defect.wording, **defect.values),
+            fix=subject.say(f"{defect.wording}_fix", **defect.values),
+            cause=defect.cause,
+        )
+        for name, (viewpoint, rule) in RULES.items()
+        if chosen.get(name) != OFF
+        for defect in rule(subject)
+    ]
+    kept = (finding for finding in findings if not is_dismissed(corpus, document, finding))
+    return sorted(kept, key=lambda finding: finding.line)

@@ -1,0 +1,30 @@
+"""A heading has nothing under it."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from tehon.corpus.summary import title_section
+from tehon.rules.subject import Defect, Subject
+
+
+def empty_section(subject: Subject) -> Iterator[Defect]:
+    sections = subject.document.sections
+    if subject.role != "member" or all(section.size for section in sections):
+        return
+    wanted = {subject.sections[n.key].line: n for n in subject.norm.sections if n.key in subject.sections}
+    title = title_section(subject.document)
+    covered = 0
+    for section, following in zip_longest(sections, sections[1:]):
+        if section.size or section.line <= covered or section is title or not section.key:
+            continue
+        norm = wanted.get(section.line)
+        if norm and norm.count >= 5 and not norm.typical_size:
+            continue  # good documents leave it empty too
+        if norm is None and following and (section is sections[0] or following.line == section.line + 1):
+            continue  # a title, or a heading in two lines
+        covered = section.end
+        if norm and (norm.expected or norm.usual):
+            values: dict[str, object] = {"title": section.title, "evidence": subject.evidence(norm)}
+            yield Defect("empty_expected", "major", section.line, section.key, values)
+        else:
+            yield Defect("empty_section", "minor", section.line, section.key, {"title": section.title})
