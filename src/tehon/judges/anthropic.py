@@ -50,9 +50,8 @@ class _Message(Struct, frozen=True):
 class AnthropicJudge(ApiJudge["anthropic.Anthropic"]):
     def __init__(self, setup: Setup) -> None:
         url = setup.settings.base_url or os.environ.get("ANTHROPIC_BASE_URL") or HOSTED
-        url = url.rstrip("/").removesuffix("/v1")  # the client adds it
-        key = read_key(setup.settings.api_key_env, "ANTHROPIC_API_KEY", required=url == HOSTED)
-        super().__init__("anthropic", setup, parse_endpoint(url, key))
+        key = read_key(setup.settings.api_key_env, "ANTHROPIC_API_KEY", required=url.startswith(HOSTED))
+        super().__init__("anthropic", setup, parse_endpoint(url, key, without="/v1"))
 
     def _connect(self, options: dict[str, Any]) -> "anthropic.Anthropic":
         import anthropic

@@ -120,7 +120,8 @@ class ApiJudge(ABC, Generic[Client]):
             return failures.may_pass(error) or (self._has_answered and isinstance(error, wire.Unreachable))
 
         retry, stop = tenacity.retry_if_exception(may_pass), tenacity.stop_after_attempt(ATTEMPTS)
-        return tenacity.Retrying(retry=retry, stop=stop, wait=wait, reraise=True)(self._send_once, call)
+        retrying = tenacity.Retrying(retry=retry, stop=stop, wait=wait, reraise=True)
+        return retrying(partial(self._send_once, call))
 
     def _send_once(self, call: Callable[[Client], T]) -> T:
         client = self._client

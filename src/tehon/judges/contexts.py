@@ -32,16 +32,17 @@ def loaded_in_ollama(look_up: LookUp, model: str) -> int | None:
     return _size(_entry(look_up("/api/ps"), "models", "name", model, f"{model}:latest"), "context_length")
 
 
-def was_cut(request: Request, usage: Usage, loaded: int | None, told: int | None) -> bool:
+def was_cut(request: Request, usage: Usage, loaded: int | None) -> bool:
     """Whether the server read less than it was sent. `loaded` is the context that Ollama runs with."""
-    read = usage.prompt_tokens
-    if loaded and read + usage.output_tokens > loaded:
+    if loaded and usage.prompt_tokens + usage.output_tokens > loaded:
         return True
-    # Behind a gateway the context is hidden, but a cut prompt fills it exactly.
-    if read == told or (not loaded and read in _POWERS_OF_TWO and most_tokens(request) > read):
-        return True
-    # No server has a context this small, so a lower count is a made-up one.
-    return 256 <= read < fewest_tokens(request)
+    # No server has a context under 256 tokens, so a lower count is a made-up one.
+    return 256 <= usage.prompt_tokens < fewest_tokens(request)
+
+
+def may_fill_context(prompt_tokens: int, known: int | None) -> bool:
+    """Behind a gateway the context is hidden, but a cut prompt fills it exactly."""
+    return prompt_tokens == known or prompt_tokens in _POWERS_OF_TWO
 
 
 def fewest_tokens(request: Request) -> int:

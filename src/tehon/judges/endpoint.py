@@ -32,7 +32,8 @@ class Endpoint(Struct, frozen=True):
         return urlsplit(self.origin).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
-def parse_endpoint(url: str, key: str) -> Endpoint:
+def parse_endpoint(url: str, key: str, *, without: str = "") -> Endpoint:
+    """`without` is an ending that people add to the path, and the client does not want."""
     try:
         parts = urlsplit(url.strip())
         valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -45,10 +46,9 @@ def parse_endpoint(url: str, key: str) -> Endpoint:
     query = tuple(parse_qsl(parts.query))
     secrets = (key, login, password or user, parts.password or "", parts.query, *(v for _, v in query))
     origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+    path = parts.path.rstrip("/").removesuffix(without)
     # Hiding a placeholder such as "x" would garble every message.
-    return Endpoint(
-        origin, parts.path.rstrip("/"), key, login, query, tuple(s for s in secrets if len(s) > 3)
-    )
+    return Endpoint(origin, path, key, login, query, tuple(s for s in secrets if len(s) > 3))
 
 
 def read_key(chosen: str | None, usual: str, *, required: bool) -> str:

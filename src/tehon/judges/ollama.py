@@ -38,7 +38,7 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
     def __init__(self, setup: Setup) -> None:
         host = setup.settings.base_url or os.environ.get("OLLAMA_HOST") or "127.0.0.1"
         key = read_key(setup.settings.api_key_env, "OLLAMA_API_KEY", required=False)
-        super().__init__("ollama", setup, parse_endpoint(_url(host), key))
+        super().__init__("ollama", setup, parse_endpoint(_url(host.strip()), key, without="/v1"))
         self._model_hint = f"Run `ollama pull {self._model}`, or check the name and the base URL."
 
     def _connect(self, options: dict[str, Any]) -> "ollama.Client":
@@ -85,19 +85,19 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
     def _call(self, call: Callable[["ollama.Client"], T]) -> T:
         try:
             return self._send(call)
-        except (ValueError, TypeError):  # the client's parsing of a 200
+        except (ValueError, TypeError, RecursionError):  # the client's parsing of a 200
             raise wire.Junk("not in the form of Ollama's API") from None
 
     def _overflow(self, context: int) -> ContextOverflow:
         return ContextOverflow(
-            f"The prompt is too long for the {context}-token context of {self._who}. Give it a larger context.",
+            f"The prompt is too long for the {context}-token context of {self._who}. "
+            "Give it a larger context.",
             context,
         )
 
 
 def _url(host: str) -> str:
     """OLLAMA_HOST may leave out the scheme, the host or the port."""
-    host = re.sub(r"(/v1|/api)?/*$", "", host.strip(), count=1)
     if "://" in host:
         return host
     address, slash, path = host.partition("/")

@@ -1,15 +1,15 @@
 """OpenAI's chat completions, and the many servers that copy them."""
 
 import os
-import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from tehon.errors import ContextOverflow, JudgeError
 from tehon.judges import contexts, wire
 from tehon.judges.api import THINKING_TOKENS, ApiJudge, messages, parse
+from tehon.judges.completion import Completion
 from tehon.judges.endpoint import parse_endpoint, read_key
 from tehon.judges.protocol import Reply, Request, Usage
 from tehon.judges.settings import Setup
@@ -18,48 +18,6 @@ if TYPE_CHECKING:
     import openai
 
 HOSTED = "https://api.openai.com/v1"
-_THOUGHTS = re.compile(r"\A\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
-
-
-class _Details(Struct, frozen=True):
-    cached_tokens: int | None = None
-    reasoning_tokens: int | None = None
-
-
-class _Counts(Struct, frozen=True):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-    prompt_tokens_details: _Details | None = None
-    completion_tokens_details: _Details | None = None
-
-
-class _Message(Struct, frozen=True):
-    content: str | None = None
-    refusal: str | None = None
-    reasoning: Any = None
-    reasoning_content: Any = None
-
-
-class _Choice(Struct, frozen=True):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Completion(Struct, frozen=True):
-    choices: Annotated[list[_Choice], Meta(min_length=1)]
-    usage: _Counts | None = None
-
-    def counted(self) -> Usage:
-        counts = self.usage or _Counts()
-        cached = (counts.prompt_tokens_details or _Details()).cached_tokens
-        return Usage(1, counts.prompt_tokens or 0, cached or 0, counts.completion_tokens or 0)
-
-    def shows_thinking(self) -> bool:
-        message, details = self.choices[0].message, (self.usage or _Counts()).completion_tokens_details
-        hidden = (details and details.reasoning_tokens) or not message.content
-        return bool(
-            hidden or message.reasoning or message.reasoning_content or _THOUGHTS.match(message.content or "")
-        )
 
 
 class OpenAIJudge(ApiJudge["openai.OpenAI"]):
@@ -111,6 +69,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
             if (more := self._limit(request, usage.prompt_tokens)) > limit:
                 limit, completion = more, self._complete(request, more)
                 usage += completion.counted()
+        self._refuse_cut_prompt(request, completion.counted())
         choice = completion.choices[0]
         if choice.finish_reason == "length":
             full = 0 < completion.counted().output_tokens < limit
@@ -118,7 +77,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
         if choice.message.refusal or choice.finish_reason in ("content_filter", "error"):
             why = self._safe(choice.message.refusal or str(choice.finish_reason))
             raise JudgeError(f"{self._who} declined to answer ({why}). Try another model.")
-        return Reply(_THOUGHTS.sub("", choice.message.content or ""), usage)
+        return Reply(completion.answer(), usage)
 
     def _limit(self, request: Request, prompt_tokens: int) -> int:
         if not self._thinks:
@@ -127,7 +86,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
         most, context = request.max_tokens + THINKING_TOKENS, self.context_size()
         return max(request.max_tokens, min(most, context - prompt_tokens)) if context else most
 
-    def _complete(self, request: Request, limit: int) -> _Completion:
+    def _complete(self, request: Request, limit: int) -> Completion:
         body: dict[str, Any] = {"model": self._model, "messages": messages(request), self._limit_field: limit}
         # Thinking models refuse temperature 0, or go round in circles at it.
         if self._takes_temperature and not self._thinks:
@@ -147,9 +106,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
             else:
                 raise
             return self._complete(request, limit)
-        completion = parse(raw.http_response.content, _Completion)
-        self._refuse_cut_prompt(request, completion.counted())
-        return completion
+        return parse(raw.http_response.content, Completion)
 
     def _refuse_cut_prompt(self, request: Request, usage: Usage) -> None:
         if self._hosted or not usage.prompt_tokens:
@@ -158,11 +115,18 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
         loaded = None
         if self._once("is Ollama", lambda: contexts.is_ollama(self._look_up)):
             loaded = contexts.loaded_in_ollama(self._look_up, self._model)
-        if contexts.was_cut(request, usage, loaded, self._settings.context_size):
+        if contexts.was_cut(request, usage, loaded) or self._reads_no_more(request, usage.prompt_tokens):
             step = (
                 f"Use ollama:{self._model}, which sets the context" if loaded else "Give it a larger context"
             )
             raise ContextOverflow(
-                f"{self._who} cut the prompt to fit its context, and read {usage.prompt_tokens} tokens. {step}.",
-                loaded or self._learn_context_size() or usage.prompt_tokens,
+                f"{self._who} cut the prompt to fit, and read {usage.prompt_tokens} tokens. {step}.",
+                loaded or usage.prompt_tokens,
             )
+
+    def _reads_no_more(self, request: Request, prompt_tokens: int) -> bool:
+        """A round count may be chance. It is not if a longer prompt gets the same count."""
+        if not contexts.may_fill_context(prompt_tokens, self.context_size()):
+            return False
+        longer = replace(request, question=f"{request.question}\n1 2 3 4 5 6 7 8")
+        return self._complete(longer, 16).counted().prompt_tokens == prompt_tokens

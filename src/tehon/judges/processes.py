@@ -94,7 +94,7 @@ def _killed_afterwards(process: subprocess.Popen[bytes]) -> Iterator[None]:
     guard = None
     try:
         if os.name == "posix":
-            # Kills the process group when its input closes: below, or when this process dies, even by kill -9.
+            # Kills the group when its input closes: below, or when this process dies, even by kill -9.
             script = ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid} 2>/dev/null"]
             guard = subprocess.Popen(script, stdin=subprocess.PIPE, start_new_session=True)
         yield

@@ -1,0 +1,24 @@
+import pytest
+from fake_server import FakeServer
+
+from tehon.judges import api
+
+
+@pytest.fixture(autouse=True)
+def config(tmp_path, monkeypatch):
+    """The user's configuration, empty. No key or endpoint of the real user is in reach."""
+    for maker in ("OPENAI", "ANTHROPIC", "OLLAMA"):
+        for setting in ("API_KEY", "BASE_URL", "HOST"):
+            monkeypatch.delenv(f"{maker}_{setting}", raising=False)
+    path = tmp_path / "home" / "config.toml"
+    path.parent.mkdir()
+    path.touch()
+    monkeypatch.setenv("TEHON_CONFIG", str(path))
+    monkeypatch.setattr(api, "FIRST_WAIT", 0)
+    return path
+
+
+@pytest.fixture
+def server():
+    with FakeServer() as running:
+        yield running
