@@ -1,0 +1,1 @@
+"""What is particular to SpecDojo: its projects, viewpoints and record formats."""

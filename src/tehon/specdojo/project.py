@@ -1,0 +1,157 @@
+"""A SpecDojo project. Its catalog and viewpoints are read when first asked for."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from tehon.documents.document import Document
+from tehon.errors import FileError, UsageError
+from tehon.files import inside, read_text
+from tehon.findings import Finding
+from tehon.rubrics.rubric import Criterion, Rubric
+from tehon.specdojo.catalog import Entry, read_catalog
+from tehon.specdojo.checks import CHECKS, check
+from tehon.specdojo.inheritance import common_file
+from tehon.specdojo.record import is_specdojo
+from tehon.specdojo.viewpoints import Target, Viewpoints, load_viewpoints
+from tehon.structured import suggestion
+from tehon.wording import Language
+
+CONFIG = ".specdojo/specdojo.config.json"
+_NEVER_GRADED = {"generated", "trash"}
+_KATA = tuple(f"docs/ja/specdojo/{name}/" for name in ("rulebooks", "recipes", "samples", "templates"))
+_NO_LINK = ("none", "undecided", "not-needed")
+
+
+class _Paths(Struct, frozen=True):
+    base_path: str | None = None
+    execution_path: str | None = None
+    viewpoints_path: str | None = None
+    catalog_path: str | None = None
+
+
+class _Config(Struct, frozen=True):
+    current_project: str | None = None
+    projects: dict[str, _Paths] = {}
+
+
+class Project:
+    """`id` is None where the configuration lists no project."""
+
+    def __init__(self, root: Path, name: str | None, paths: _Paths) -> None:
+        self.root = root
+        self.id = name
+        self._paths = paths
+        self._rubrics: dict[tuple[Target, str | None], Rubric] = {}
+
+    def target_of(self, path: str) -> Target | None:
+        if _NEVER_GRADED.intersection(path.split("/")):
+            return None
+        if path.startswith(_KATA):
+            return "kata"
+        entry = self._catalog.get(path)
+        return "deliverable" if entry and not entry.generated else None
+
+    def graded_as(self, document: Document) -> Target | None:
+        """Like SpecDojo, this takes a document of its own that the catalog omits for a deliverable."""
+        path = document.path
+        if target := self.target_of(path):
+            return target
+        left_out = path in self._catalog or _NEVER_GRADED.intersection(path.split("/"))
+        return "deliverable" if is_specdojo(document) and not left_out else None
+
+    def rubric_for(self, document: Document) -> Rubric | None:
+        """None without a `grade_rubric`, and for a document that is not SpecDojo's to grade."""
+        if self._viewpoints is None or (target := self.graded_as(document)) is None:
+            return None
+        key = target, _rulebook(document)
+        if key not in self._rubrics:
+            self._rubrics[key] = self._viewpoints.rubric(*key)
+        return self._rubrics[key]
+
+    def code_findings(self, document: Document, language: Language) -> list[Finding]:
+        rubric = self.rubric_for(document)
+        names = (item.id for item in (rubric.viewpoints if rubric else ()) if not item.judged)
+        return [finding for name in names if name in CHECKS for finding in check(name, document, language)]
+
+    def done_criteria(self, path: str) -> tuple[Criterion, ...]:
+        return self._catalog[path].criteria if self.target_of(path) == "deliverable" else ()
+
+    def dependencies(self, path: str) -> list[str]:
+        """Paths under the root. They may be YAML files, or not written yet."""
+        entry = self._catalog.get(path)
+        return [name for name in (entry.depends_on if entry else ()) if not name.startswith("../")]
+
+    @property
+    def grade_folder(self) -> str | None:
+        """Where SpecDojo keeps its results, from the root."""
+        execution = self._under_base(self._paths.execution_path)
+        return execution and posixpath.normpath(f"{execution}/grade")
+
+    def _under_base(self, path: str | None) -> str | None:
+        return path and posixpath.normpath(
+            f"{self._paths.base_path or ''}/{path}".replace("\\", "/").lstrip("/")
+        )
+
+    @cached_property
+    def _catalog(self) -> dict[str, Entry]:
+        folder = self._under_base(self._paths.catalog_path)
+        with _configuration():
+            return read_catalog(self.root, folder) if folder else {}
+
+    @cached_property
+    def _viewpoints(self) -> Viewpoints | None:
+        with _configuration():
+            name = self._under_base(self._paths.viewpoints_path) or common_file(self.root)
+            # A new project names its viewpoints file before it has one.
+            return load_viewpoints(self.root, name) if name and inside(self.root, name).exists() else None
+
+
+def open_project(root: Path, project: str | None = None) -> Project | None:
+    """The project named, else the current one, else the first."""
+    if not (root / CONFIG).parent.is_dir():
+        if project:
+            raise UsageError(f"There is no {CONFIG} to name the project `{project}`. Leave out --project.")
+        return None
+    with _configuration():
+        config = _read_config(root)
+    name = project or config.current_project or next(iter(config.projects), None)
+    if name is None:
+        return Project(root, None, _Paths())
+    if name not in config.projects:
+        hint = suggestion(name, config.projects) or f" It lists: {', '.join(config.projects) or 'none'}."
+        raise UsageError(f"{CONFIG} has no project `{name}`.{hint}")
+    return Project(root, name, config.projects[name])
+
+
+def _read_config(root: Path) -> _Config:
+    path = inside(root, CONFIG)
+    try:
+        return msgspec.json.decode(read_text(path, CONFIG), type=_Config) if path.exists() else _Config()
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise FileError(CONFIG, f"{error}. Mend it there.") from error
+
+
+@contextmanager
+def _configuration() -> Iterator[None]:
+    """A fault in the project's own files stops the run once, instead of failing every document."""
+    try:
+        yield
+    except FileError as error:
+        raise UsageError(str(error)) from error
+
+
+def _rulebook(document: Document) -> str | None:
+    """The rulebook that it follows, that it is, or that documents made from it follow."""
+    made: Any = document.meta
+    for key in ("frontmatter_template", "specdojo", "rulebook"):
+        made = made.get(key) if isinstance(made, dict) else None
+    own = document.id if document.field("type") == "rulebook" else None
+    names = (document.field("rulebook"), own, made)
+    return next((name for name in names if name and isinstance(name, str) and name not in _NO_LINK), None)
