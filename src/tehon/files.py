@@ -7,6 +7,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
@@ -28,15 +29,20 @@ def named_errors(name: str, action: str) -> Iterator[None]:
 
 def read_bytes(path: Path, name: str) -> bytes:
     with named_errors(name, "read"), path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1) if _may_be_large(file.fileno()) else file.read()
+        status = os.fstat(file.fileno())
+        # Asking for the limit's worth of bytes allocates them, which is slow over thousands of small files.
+        small = status.st_size <= MAX_BYTES and stat.S_ISREG(status.st_mode)
+        return _within_limit(file.read() if small else file.read(MAX_BYTES + 1), name)
+
+
+def read_stream(stream: BinaryIO, name: str) -> str:
+    return decode(_within_limit(stream.read(MAX_BYTES + 1), name), name)[0]
+
+
+def _within_limit(data: bytes, name: str) -> bytes:
     if len(data) > MAX_BYTES:
         raise FileError(name, f"is larger than the limit of {MAX_BYTES // 2**20} MiB. Split or exclude it.")
     return data
-
-
-def _may_be_large(descriptor: int) -> bool:
-    status = os.fstat(descriptor)
-    return status.st_size > MAX_BYTES or not stat.S_ISREG(status.st_mode)
 
 
 def decode(data: bytes, name: str, encoding: str = "utf-8") -> tuple[str, str]:
@@ -58,8 +64,11 @@ def read_text(path: Path, name: str | None = None, encoding: str = "utf-8") -> s
     return decode(read_bytes(path, name), name, encoding)[0]
 
 
-def write_bytes(path: Path, data: bytes, name: str | None = None) -> None:
-    """Replace the file in one step, so that a crash or a full disk leaves the old one whole."""
+def write_bytes(path: Path, data: bytes, name: str | None = None, *, durable: bool = True) -> None:
+    """Replace the file in one step, so that a crash or a full disk leaves the old one whole.
+
+    What can be made again need not be `durable`, which saves waiting for the disk.
+    """
     temporary = path.with_name(f".{os.urandom(6).hex()}.tehon-tmp")
     with named_errors(name or str(path), "written"):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,7 +76,8 @@ def write_bytes(path: Path, data: bytes, name: str | None = None) -> None:
             with temporary.open("xb") as file:
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                if durable:
+                    os.fsync(file.fileno())
             if path.exists():
                 shutil.copymode(path, temporary)
             temporary.replace(path)

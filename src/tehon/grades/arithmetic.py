@@ -2,21 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
 
-from tehon.findings import Finding, count_by_severity, worst_first
+from tehon.findings import Finding, Severity, worst_first
 from tehon.grades.defects import each_defect_once
 from tehon.grades.grade import Grade, Judgement, Verdict
 from tehon.rubrics.rubric import Rubric
 
 
-def level_cap(findings: Iterable[Finding]) -> int:
+class _Rated(Protocol):
+    @property
+    def severity(self) -> Severity: ...
+
+
+def level_cap(findings: Iterable[_Rated]) -> int:
     """The highest level that one viewpoint's findings allow."""
-    counts = count_by_severity(findings)
-    if counts["blocker"]:
+    severities = [finding.severity for finding in findings]
+    if "blocker" in severities:
         return 0
-    if counts["major"]:
-        return 1 if counts["major"] > 1 else 2
-    return 3 if counts["minor"] else 4
+    if "major" in severities:
+        return 1 if severities.count("major") > 1 else 2
+    return 3 if "minor" in severities else 4
 
 
 def weigh(levels: Mapping[str, int], rubric: Rubric) -> tuple[int, dict[str, int]]:
@@ -35,8 +41,13 @@ def _rounded(numerator: int, denominator: int) -> int:
     return (2 * numerator + denominator) // (2 * denominator)
 
 
-def compute_grade(rubric: Rubric, found: Sequence[Finding], judgement: Judgement | None = None) -> Grade:
-    """`found` is what the rules found."""
+def compute_grade(
+    rubric: Rubric,
+    found: Sequence[Finding],
+    judgement: Judgement | None = None,
+    beside: Sequence[Finding] = (),
+) -> Grade:
+    """`found` is what the rules found. What is `beside` the grade is shown, and does not move it."""
     answered = judgement.levels if judgement else {}
     findings = [*found, *(judgement.findings if judgement else ())]
     under = defaultdict(list)
@@ -47,7 +58,7 @@ def compute_grade(rubric: Rubric, found: Sequence[Finding], judgement: Judgement
     levels = {name: min(answered.get(name, 4), cap) for name, cap in caps.items()}
     unjudged = tuple(viewpoint.id for viewpoint in rubric.judged if viewpoint.id not in answered)
     ceiling, categories = weigh(levels, rubric)
-    worst = min(caps.values(), default=4)
+    worst = level_cap(findings)
     verdict: Verdict
     if worst == 0:
         verdict = "fail"
@@ -62,6 +73,6 @@ def compute_grade(rubric: Rubric, found: Sequence[Finding], judgement: Judgement
         levels=levels,
         categories=categories,
         unjudged=unjudged,
-        findings=worst_first(each_defect_once(findings)),
+        findings=worst_first([*each_defect_once(findings), *beside]),
         judgement=judgement,
     )

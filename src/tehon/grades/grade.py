@@ -20,6 +20,8 @@ class Conditions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     judge: str
     judge_hash: str = ""
     related_hash: str = ""
+    # Of a catalog entry's done criteria and of the documents that it depends on.
+    dependencies_hash: str = ""
     reference: str | None = None
     reference_hash: str | None = None
     reference_view: ReferenceView | None = None
@@ -53,14 +55,17 @@ class Judgement(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Viewpoints given level 4 in a reply that quoted nothing for it.
     unsupported: tuple[str, ...] = ()
     done_criteria: tuple[CriterionAnswer, ...] = ()
-    trusted: bool = False
+    # Related documents that did not fit whole, and the number of parts that the target was judged in.
+    shortened: tuple[str, ...] = ()
+    parts: int = 1
+    # True after a further round that added nothing.
+    settled: bool = False
 
 
 class Grade(Struct, frozen=True, kw_only=True):
     """`score` is None while a viewpoint is unjudged; `levels` and `categories` are then the best possible.
 
-    `findings` shows each defect once, worst first. Those under no viewpoint of the rubric stand beside
-    the grade and do not move it.
+    `findings` shows each defect once, worst first.
     """
 
     verdict: Verdict

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from tehon.errors import FileError
-from tehon.files import read_text
+from tehon.files import inside, read_text
 from tehon.rubrics.rubric import Identifier, Level, Rubric, Viewpoint
 from tehon.structured import convert, parse_yaml, suggestion
 from tehon.wording import DATA, Language
@@ -29,9 +29,9 @@ def built_in(language: Language) -> Rubric:
     return _combine(_read(DATA / name, name), None, name)
 
 
-def load_rubric(path: Path, name: str, language: Language) -> Rubric:
+def load_rubric(root: Path, name: str, language: Language) -> Rubric:
     """What the file leaves to the built-in rubric comes in `language`."""
-    return _combine(_read(path, name), built_in(language), name)
+    return _combine(_read(inside(root, name), name), built_in(language), name)
 
 
 def _read(path: Path, name: str) -> RubricFile:

@@ -1,5 +1,6 @@
 """The rubric as a value."""
 
+from functools import cached_property
 from typing import Annotated
 
 import msgspec
@@ -26,7 +27,7 @@ class Viewpoint(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     judged: bool = True
 
 
-class Rubric(Struct, frozen=True, kw_only=True):
+class Rubric(Struct, frozen=True, kw_only=True, dict=True):
     """`levels` describes levels 0 to 4, in that order."""
 
     id: str
@@ -35,11 +36,11 @@ class Rubric(Struct, frozen=True, kw_only=True):
     levels: tuple[str, ...]
     viewpoints: tuple[Viewpoint, ...]
 
-    @property
+    @cached_property
     def judged(self) -> tuple[Viewpoint, ...]:
         return tuple(viewpoint for viewpoint in self.viewpoints if viewpoint.judged)
 
-    @property
+    @cached_property
     def hash(self) -> str:
         return digest(msgspec.json.encode(self, order="sorted").decode())
 

@@ -1,0 +1,3 @@
+from tehon.cli.main import main
+
+main()

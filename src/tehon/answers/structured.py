@@ -1,0 +1,104 @@
+"""One viewpoint's answer as bounded JSON. The level is not asked for: the findings decide it."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from tehon.answers.answer import Answer, Claim, without_thinking
+from tehon.answers.submission import decode_json
+from tehon.documents.document import split_lines
+from tehon.findings import SEVERITIES, Severity
+from tehon.plans.text import unpadded
+
+_TYPES = ("defect", "missing", "contradiction")
+# What hosted APIs allow in an enum: this many values, this many characters, and no quotation mark.
+_MOST_CHOICES = 1000
+_CHOICE_CHARACTERS = 15_000
+_NOT_IN_A_CHOICE = re.compile(r'["\\\x00-\x1f]')
+
+
+class Bounds(Struct, frozen=True):
+    """The most that one answer may hold, and the tokens kept free for it."""
+
+    findings: int
+    quote: int
+    message: int
+    tokens: int
+
+
+_BOUNDS_BY_CONTEXT = (
+    (32_000, Bounds(6, 120, 400, 4096)),
+    (16_000, Bounds(3, 80, 240, 1500)),
+    (0, Bounds(2, 50, 140, 640)),
+)
+
+
+def bounds_for(context_size: int, *, tightest: bool = False) -> Bounds:
+    bounds = next(bounds for least, bounds in _BOUNDS_BY_CONTEXT if context_size >= least)
+    return Bounds(1, 30, 80, bounds.tokens) if tightest else bounds
+
+
+class _Finding(Struct, frozen=True):
+    quote: str
+    message: Annotated[str, Meta(pattern=r"\S")]
+    severity: Severity
+    contradicts: str = ""
+    type: Literal["defect", "missing", "contradiction"] = "defect"
+
+
+class _Answer(Struct, frozen=True):
+    evidence: str
+    findings: tuple[_Finding, ...]
+    resolved: tuple[int, ...] = ()
+
+
+def answer_schema(bounds: Bounds, choices: Sequence[str] = ()) -> dict[str, Any]:
+    """With `choices`, every quote is one of them, and so real by construction."""
+    free = {"type": "string", "maxLength": bounds.quote}
+    quote = {"$ref": "#/$defs/line"} if choices else free
+    finding = _object(
+        quote=quote,
+        contradicts=quote if choices else free,
+        message={"type": "string", "minLength": 2, "maxLength": bounds.message},
+        type={"type": "string", "enum": list(_TYPES)},
+        severity={"type": "string", "enum": list(SEVERITIES)},
+    )
+    schema = _object(
+        evidence=quote,
+        findings={"type": "array", "maxItems": bounds.findings, "items": finding},
+        resolved={"type": "array", "maxItems": bounds.findings * 3, "items": _NUMBER},
+    )
+    return schema | {"$defs": {"line": {"type": "string", "enum": list(choices)}}} if choices else schema
+
+
+_NUMBER = {"type": "integer", "minimum": 1, "maximum": 999}
+
+
+def _object(**properties: Any) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+def line_choices(lines: Sequence[str], bounds: Bounds) -> list[str]:
+    """The start of each line that has words."""
+    runs = (max(_NOT_IN_A_CHOICE.split(unpadded(line).strip()), key=len).strip() for line in lines)
+    worded = [run for run in runs if re.search(r"\w", run)]
+    worded = worded[:: len(worded) // _MOST_CHOICES + 1]
+    width = min(bounds.quote, _CHOICE_CHARACTERS // max(len(worded), 1))
+    return list(dict.fromkeys(run[:width].rstrip() for run in worded))
+
+
+def parse_structured(text: str, viewpoint: str) -> Answer:
+    answer = decode_json(without_thinking(split_lines(text)), _Answer)
+    claims = []
+    for it in answer.findings:
+        contradiction = it.type == "contradiction"
+        quotes = (it.quote, it.contradicts) if contradiction else (it.quote,)
+        claims.append(Claim(it.severity, it.message, None, quotes, contradiction))
+    return Answer(viewpoint, None, tuple(claims), answer.evidence, answer.resolved)

@@ -1,0 +1,61 @@
+"""`tehon grade`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import tehon
+from tehon.cli import options
+from tehon.cli.output import progress_bar
+from tehon.cli.reporting import Gate, deliver
+
+
+@click.command("grade", short_help="Grade documents: rules always, and a model with --judge.")
+@options.paths
+@options.root
+@options.judge
+@options.references
+@click.option(
+    "--rounds", type=options.POSITIVE, default=1, help="Judge up to N times, with a new reference each."
+)
+@click.option("--then", metavar="JUDGE", help="Send what the first judge passed to this one.")
+@options.jobs
+@options.max_tokens
+@options.flag("--dry-run", "Ask nothing and store nothing: estimate the tokens.")
+@options.fresh
+@click.option(
+    "--since", metavar="REF", help="Only what changed since this git revision; gate on new findings."
+)
+@options.filters
+@options.inline
+@options.sidecar
+@options.report_format
+@options.output
+@options.fail_on
+@options.language
+@options.verbose
+@options.quiet
+def grade_command(
+    paths: tuple[Path, ...],
+    form: str,
+    output: Path | None,
+    fail_on: Gate | None,
+    quiet: bool,
+    verbose: bool,
+    **settings: Any,
+) -> None:
+    """Grade the Markdown documents at each PATH, or all below the working folder.
+
+    Nothing is sent anywhere without --judge, and no document is changed without --inline.
+
+    \b
+    Examples:
+      tehon grade docs
+      tehon grade docs/adr --random-reference --judge ollama:MODEL
+      tehon grade --since origin/main --fail-on needs-work --format github
+      tehon grade --format html --output report.html
+    """
+    with progress_bar("Grading", quiet=quiet, after=0 if settings["judge"] else 1) as progress:
+        report = tehon.grade(*paths, progress=progress, **settings)
+    deliver(report, form, output, fail_on, quiet=quiet, verbose=verbose)

@@ -1,0 +1,97 @@
+"""Asking a structured judge: one viewpoint a request, in sequence, so that its prompt cache is used."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from tehon.answers.structured import answer_schema, bounds_for, line_choices, parse_structured
+from tehon.answers.verify import Verified, Verifier
+from tehon.errors import JudgeError, ReplyCut, ReplyError
+from tehon.grades.grade import CriterionAnswer, ReferenceView
+from tehon.judges.protocol import Request
+from tehon.judging.asker import Asker
+from tehon.judging.outcome import Outcome
+from tehon.plans.chat import fit_chat, questions, shared_text
+from tehon.plans.material import Material
+from tehon.plans.parts import Part
+from tehon.plans.plan import Plan
+
+_ATTEMPTS = 3
+
+
+@dataclass
+class ByViewpoint:
+    plan: Plan
+    context_size: int
+    view: ReferenceView | None
+
+    def __post_init__(self) -> None:
+        self.material: Material = fit_chat(
+            self.plan, self.context_size, bounds_for(self.context_size).tokens, self.view
+        )
+        self._questions = questions(self.plan, self.context_size)
+        self._verifier = Verifier(self.plan)
+        # Set by the first answer that misquotes: from then on the judge picks among the document's lines.
+        self._picks_lines = False
+
+    def requests(self) -> Iterator[Request]:
+        """What is sent if every answer holds at once."""
+        return (self._request(part, name) for part in self.material.parts for name in self._questions)
+
+    def run(self, asker: Asker, outcome: Outcome) -> None:
+        criteria = {criterion.id for criterion in self.plan.criteria}
+        failed: dict[str, str] = {}
+        for part in self.material.parts:
+            for name in [name for name in self._questions if name not in failed]:
+                answer = self._answer(asker, outcome, part, name)
+                if answer.level is None:
+                    failed[name] = answer.problem
+                if name not in criteria:
+                    outcome.answers.append(answer)
+                elif answer.level is not None:
+                    reason = next((it.message for it in answer.findings if it.severity != "note"), "")
+                    outcome.criteria.append(
+                        CriterionAnswer(name, "unsatisfied" if reason else "satisfied", reason)
+                    )
+        if failed:
+            raise JudgeError(
+                f"{asker.judge.name} gave no usable answer for {', '.join(failed)}: "
+                f"{next(iter(failed.values()))} Run again to retry those, or use another judge."
+            )
+
+    def _answer(self, asker: Asker, outcome: Outcome, part: Part, name: str) -> Verified:
+        sent: list[Request] = []
+        answer = Verified(name, None)
+        tightest = False
+        while answer.level is None and len(sent) < _ATTEMPTS:
+            outcome.dropped += answer.dropped
+            request = self._request(part, name, tightest=tightest)
+            if request in sent:
+                if tightest:
+                    break
+                request = self._request(part, name, tightest=(tightest := True))
+            sent.append(request)
+            try:
+                text = asker.ask(request)
+                outcome.exchanges.append((request, text))
+                answer = self._verifier.verify(parse_structured(text, name), range(part.line, part.end + 1))
+                self._picks_lines |= answer.level is None or answer.dropped > 0
+            except (ReplyCut, ReplyError) as error:
+                answer = Verified(name, None, problem=str(error).split(". ")[0].rstrip(".") + ".")
+                tightest = True
+        if answer.level is None:
+            asker.forget(sent)
+        own = {n for n, it in enumerate(self.plan.earlier, 1) if it.viewpoint == name}
+        return replace(answer, resolved=tuple(own.intersection(answer.resolved)))
+
+    def _request(self, part: Part, name: str, *, tightest: bool = False) -> Request:
+        bounds = bounds_for(self.context_size, tightest=tightest)
+        lines = self.plan.document.visible[part.line - 1 : part.end]
+        return Request(
+            self.plan.id,
+            self._questions[name],
+            shared_text(self.plan, self.material, part, self.context_size),
+            answer_schema(bounds, line_choices(lines, bounds) if self._picks_lines else ()),
+            bounds.tokens,
+        )

@@ -1,0 +1,50 @@
+"""Putting one plan to one judge, whatever its kind and its context size."""
+
+from tehon.errors import ContextOverflow, JudgeError, ReplyError
+from tehon.grades.grade import ReferenceView
+from tehon.judges.protocol import Usage
+from tehon.judging.asker import Asker
+from tehon.judging.by_viewpoint import ByViewpoint
+from tehon.judging.outcome import Outcome
+from tehon.judging.whole_plan import WholePlan
+from tehon.plans.plan import Plan
+from tehon.plans.text import tokens
+
+_REFITS = 6
+
+
+def _way(plan: Plan, asker: Asker, context_size: int, view: ReferenceView | None) -> ByViewpoint | WholePlan:
+    return (ByViewpoint if asker.judge.structured else WholePlan)(plan, context_size, view)
+
+
+def consult(plan: Plan, asker: Asker, view: ReferenceView | None = None) -> Outcome:
+    """Never raises for a judge's fault: the outcome holds the error beside the answers that came."""
+    outcome = Outcome()
+    try:
+        size = asker.context_size()
+        for refits_left in reversed(range(_REFITS)):
+            way = _way(plan, asker, size, view)
+            outcome = Outcome(way.material, exchanges=outcome.exchanges)
+            try:
+                way.run(asker, outcome)
+                break
+            except ContextOverflow as overflow:
+                if not refits_left:
+                    raise
+                asker.learn(overflow)
+                sent = max(tokens(it.shared + it.question) + it.max_tokens for it in way.requests())
+                known = overflow.context_size or size
+                size = known if known < size else min(size, sent) * 2 // 3
+    except (JudgeError, ReplyError) as error:
+        outcome.error = error
+    return outcome
+
+
+def estimate(plan: Plan, asker: Asker, view: ReferenceView | None = None) -> Usage:
+    """What `consult` would send. `cached_tokens` is the part that repeats the request before it."""
+    usage, shared = Usage(), None
+    for request in _way(plan, asker, asker.context_size(), view).requests():
+        cost = tokens(request.shared) if request.shared else 0
+        usage += Usage(1, cost + tokens(request.question), cost if request.shared == shared else 0)
+        shared = request.shared
+    return usage

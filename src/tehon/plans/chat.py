@@ -1,0 +1,43 @@
+"""A plan as chat messages: the shared text first, then one question a request."""
+
+from functools import cache
+from typing import Any
+
+from tehon.grades.grade import ReferenceView
+from tehon.plans.material import Material, fit
+from tehon.plans.parts import Part
+from tehon.plans.plan import Plan
+from tehon.plans.templates import macros
+from tehon.plans.text import tokens
+from tehon.wording import phrases, say
+
+_ROOMY = 32_000
+# The chat template's own tokens, and the note that heads a part.
+_FRAMING = 220
+
+
+@cache
+def _macros(context_size: int) -> Any:
+    return macros("chat.md.j2", listed=20 if context_size >= _ROOMY else 3)
+
+
+def shared_text(plan: Plan, material: Material, part: Part, context_size: int) -> str:
+    return str(_macros(context_size).shared(phrases("plan", plan.language), plan, material, part))
+
+
+def questions(plan: Plan, context_size: int) -> dict[str, str]:
+    """By the id of the viewpoint or done criterion."""
+    wording = phrases("plan", plan.language)
+    asked = {}
+    for viewpoint in plan.viewpoints:
+        earlier = [(n, it) for n, it in enumerate(plan.earlier, 1) if it.viewpoint == viewpoint.id]
+        asked[viewpoint.id] = str(_macros(context_size).question(wording, viewpoint, earlier))
+    for criterion in plan.criteria:
+        asked[criterion.id] = f"{say(plan.language, 'plan.chat_criterion')}: {criterion.text}"
+    return asked
+
+
+def fit_chat(plan: Plan, context_size: int, answer_tokens: int, view: ReferenceView | None) -> Material:
+    frame = tokens(shared_text(plan, Material(), Part(1, 1, 1, ""), context_size))
+    question = max(map(tokens, questions(plan, context_size).values()), default=0)
+    return fit(plan, context_size - frame - question - answer_tokens - _FRAMING, view, numbered=False)

@@ -1,0 +1,1 @@
+"""Choosing the good document that a target is compared with."""

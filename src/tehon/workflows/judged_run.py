@@ -1,0 +1,101 @@
+"""A run with a judge: documents in parallel, resumable after any interruption."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from tehon.documents.document import Document
+from tehon.errors import FileError, JudgeError, JudgeUnavailable
+from tehon.files import digest, scratch_folder
+from tehon.judges.protocol import Judge
+from tehon.judging.asker import Asker, Meter
+from tehon.references.choose import References
+from tehon.workflows.finishing import Finisher
+from tehon.workflows.parallel import in_parallel
+from tehon.workflows.results import DocumentResult, Problem, Progress, Report
+from tehon.workflows.rounds import Rounds
+from tehon.workflows.selection import Filters
+from tehon.workflows.workspace import Workspace
+
+Work = tuple[Document, list[Document]]
+
+
+def reply_cache(root: Path) -> Path | None:
+    """None on a read-only tree."""
+    with suppress(FileError):
+        return scratch_folder(root, "cache") / "replies"
+    return None
+
+
+class JudgedRun:
+    def __init__(
+        self,
+        workspace: Workspace,
+        judges: Sequence[Judge],
+        references: References,
+        filters: Filters,
+        max_tokens: int | None,
+        *,
+        fresh: bool,
+        dry_run: bool,
+    ) -> None:
+        self._workspace = workspace
+        self._dry_run = dry_run
+        self._meter = Meter(max_tokens)
+        asked = (references.random, references.pool, references.seed, filters.shard, filters.target, fresh)
+        self._key = digest(*(judge.identity for judge in judges), repr(asked), *workspace.corpus.selected)
+        # An unfinished run keeps its token, so that it draws the same references when it is resumed.
+        self._token = (
+            workspace.runs.seed_of_unfinished(self._key) or replace(references, seed=None).new_seed()
+        )
+        self.seed = self._token if references.seed is None else references.seed
+        cache = reply_cache(workspace.root)
+        first, *second = (
+            Asker(judge, self._meter, cache, str(self._token) if fresh else "") for judge in judges
+        )
+        self._rounds = Rounds(workspace, first, next(iter(second), None), references.view, fresh)
+
+    def judge_all(
+        self, work: list[Work], finisher: Finisher, jobs: int, progress: Progress | None
+    ) -> list[DocumentResult]:
+        for document, _ in work:
+            finisher.require_sidecar_rubric(document)
+        if self._dry_run:
+            return [self._estimate(*item, finisher) for item in work]
+        with suppress(FileError):
+            self._workspace.runs.begin(self._key, self._token)
+        unfinished = []
+
+        def judge(item: Work) -> DocumentResult:
+            state = self._rounds.judge(*item)
+            if state.error:
+                unfinished.append(state)
+                finisher.problems.append(Problem.of(state.document.path, state.error))
+            source: Literal["judged", "stored"] = "judged" if state.asked else "stored"
+            with self._rounds.lock:
+                reference = next(iter(state.references), None)
+                return finisher.finish(state.document, state.judgement, state.record, source, reference)
+
+        try:
+            results = in_parallel(judge, work, jobs, progress)
+        except BaseException:
+            self._meter.stopped = JudgeUnavailable("the run was interrupted.")
+            raise
+        if not unfinished:
+            self._workspace.runs.finish(self._key)
+        return results
+
+    def _estimate(self, document: Document, references: list[Document], finisher: Finisher) -> DocumentResult:
+        try:
+            self._meter.usage += self._rounds.estimate(document, references)
+        except (JudgeError, FileError) as error:
+            finisher.problems.append(Problem.of(document.path, error))
+        return finisher.finish(document, None, None, "stored", next(iter(references), None))
+
+    def describe(self, report: Report) -> Report:
+        judge = self._rounds.first.judge
+        return replace(
+            report, judge=judge.name, usage=self._meter.usage, cached_replies=self._meter.cached_replies
+        )
