@@ -3,22 +3,25 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from pathlib import Path
 from posixpath import dirname
 from typing import Any, TypeVar, cast
 
 from tehon.config import Config, KindConfig
+from tehon.corpus.expectation import Standing
 from tehon.corpus.goodness import Goodness
 from tehon.corpus.kinds import Kind, Placement, place_documents
 from tehon.corpus.norm import Norm, Standard
 from tehon.corpus.relations import Relations, read_data
-from tehon.corpus.roles import role_of
+from tehon.corpus.roles import role_of, stem
+from tehon.corpus.sharing import Sharing
 from tehon.corpus.store import Store
 from tehon.corpus.summary import Summary
 from tehon.corpus.templates import Outline, choose_template, rulebook_outlines, template_outline
 from tehon.documents.document import Document
 from tehon.errors import FileError
-from tehon.specdojo.layout import GUIDING_KINDS
+from tehon.specdojo.layout import GUIDING_KINDS, kata_kind
 
 T = TypeVar("T")
 
@@ -88,7 +91,10 @@ class Corpus:
         return self.placement(path).kind
 
     def settings(self, kind: Kind) -> KindConfig:
-        return self.config.kinds.get(kind.name, KindConfig())
+        named = (
+            settings for name, settings in self.config.kinds.items() if name.lower() == kind.name.lower()
+        )
+        return next(named, KindConfig())
 
     def goodness(self, kind: Kind) -> Goodness:
         def judge() -> Goodness:
@@ -105,6 +111,16 @@ class Corpus:
 
     def is_good(self, path: str) -> bool:
         return path in self.goodness(self.kind_of(path)).good
+
+    def standing(self, path: str) -> Standing:
+        if not self.is_good(path):
+            return "draft"
+        return "approved" if self.status_of(path) else "merged"
+
+    @cached_property
+    def sharing(self) -> Sharing:
+        members = {path: self.summaries[path] for paths in self.members.values() for path in paths}
+        return Sharing(members, self.is_good)
 
     def good_peers(self, path: str) -> list[str]:
         kind = self.kind_of(path)
@@ -135,7 +151,7 @@ class Corpus:
         summary, kind = self.summaries[path], self.kind_of(path)
         if configured := _template_path(self.settings(kind)):
             return configured, f"`kinds.{kind.name}.template` in tehon.toml names it"
-        if summary.specdojo:
+        if summary.specdojo or kata_kind(path):
             # A rulebook's own `template` is for the documents that follow it.
             rulebook = self.rulebook_of(path, summary)
             template = rulebook and self.declared(self.summaries[rulebook], "template")
@@ -153,12 +169,14 @@ class Corpus:
 
     def rulebook_of(self, path: str, summary: Summary) -> str | None:
         """The rulebook that a document follows. A recipe names one too, but only as its subject."""
-        return None if self.kind_of(path).name in GUIDING_KINDS else self.declared(summary, "rulebook")
+        follows = summary.declares and self.kind_of(path).name not in GUIDING_KINDS
+        return self.declared(summary, "rulebook") if follows else None
 
     def stated_outline(self, path: str, summary: Summary) -> Outline | None:
         if rulebook := self.consult(self.rulebook_of(path, summary)):
             keys = {section.key for section in summary.sections}
             outlines = self.once(("outlines", rulebook.path), lambda: rulebook_outlines(rulebook))
+            outlines = [outline for outline in outlines if stem(path).startswith(outline.scope)]
             return max(outlines, key=lambda o: sum(s.key in keys for s in o.sections), default=None)
         chosen = self.template_of(path)
         if template := self.consult(chosen[0] if chosen else None):
@@ -172,12 +190,12 @@ class Corpus:
         summary = summary or self.summary_of(document)
         rulebook = self.rulebook_of(path, summary)
         standard = self.once(("standard", kind, rulebook), lambda: self._standard(kind, rulebook))
-        return standard.norm(path, summary, self.stated_outline(path, summary), self.is_good(path))
+        return standard.norm(path, summary, self.stated_outline(path, summary), self.standing(path))
 
     def _standard(self, kind: Kind, rulebook: str | None) -> Standard:
         """Documents under different rulebooks share no outline, though they be of one kind."""
         good = (p for p in self.goodness(kind).good if self.rulebook_of(p, self.summaries[p]) == rulebook)
-        return Standard([path for path in good if self.summaries[path].size], self.summaries)
+        return Standard(list(good), self.summaries)
 
     def _read_data(self, path: str) -> dict[str, Any]:
         return read_data(self.root, path, self.config.encoding)

@@ -35,6 +35,7 @@ class Goodness:
         self.good = dict.fromkeys(
             path
             for path in members
+            if summaries[path].size
             if self.has_good_status(path) or (self.unmarked_are_good and not self.status(path)[0])
         )
 

@@ -16,6 +16,8 @@ from tehon.specdojo import layout
 _SMALLEST_CATEGORY = 20
 # How many groups with a heading in common are tried as a match. Keeps merging linear.
 _CANDIDATES = 20
+# So many common headings make two outlines one, whatever else each has gained over the years.
+_UNMISTAKABLE = 6
 
 
 class Kind(Struct, frozen=True):
@@ -54,13 +56,16 @@ def _declared(
     whole = {
         s.type.lower() for _, s in typed if parts[s.type.lower(), s.category.lower()] < _SMALLEST_CATEGORY
     }
+    homes = {home(path) for path in summaries if is_folder_page(path)}
+    above_others = {path for path in summaries if dirname(path) in homes}
     placed = {}
     for path, summary in summaries.items():
         role = roles[path]
         if name := next((name for name, spec in globs.items() if spec.match_file(path)), None):
             reason = f"it matches `kinds.{name}.paths` in tehon.toml"
             # A README is what the pattern is after where it describes its own folder's subject.
-            role = "member" if role == "index" and _is_named(path, config.kinds[name].paths) else role
+            named = role == "index" and _is_named(path, config.kinds[name].paths)
+            role = "member" if named and path not in above_others else role
         elif name := layout.kata_kind(path):
             reason = f"it is in SpecDojo's {name}s folder"
             role = "template" if name == "template" else "member" if role == "template" else role
@@ -112,9 +117,10 @@ def _by_outline(
     members: list[str], pages: list[str], summaries: Mapping[str, Summary]
 ) -> dict[str, Placement]:
     numbered = Counter(home(path) for path in members if serial(path) is not None)
+    everyone = Counter(map(home, members))
     groups = defaultdict(list)
     for path in members:
-        in_series = serial(path) is not None and numbered[home(path)] > 1
+        in_series = serial(path) is not None and numbered[home(path)] * 2 > everyone[home(path)]
         groups[home(path), "numbered" if in_series or is_folder_page(path) else ""].append(path)
     siblings = defaultdict(list)
     for path in pages:
@@ -123,7 +129,7 @@ def _by_outline(
         # READMEs in sibling folders are a kind where they share an outline, as packages' pages do.
         if len(paths) >= 5 and len(core_outline(summaries[path] for path in paths)) >= 3:
             groups[folder, "pages"] = paths
-    placed = {}
+    placed: dict[str, Placement] = {}
     taken: set[str] = set()
     for paths in _merged(list(groups.values()), summaries):
         folders = sorted({home(path) for path in paths})
@@ -132,9 +138,8 @@ def _by_outline(
         name = next(name for name in (options if folder else ("root", options[2])) if name not in taken)
         taken.add(name)
         where = f"{folder}/" if folder else "the root"
-        reason = f"it is one of {len(paths)} documents in {where}"
-        if len(folders) > 1:
-            reason = f"it is one of {len(paths)} documents with one outline in {len(folders)} folders under {where}"
+        spread = f"with one outline in {len(folders)} folders under" if len(folders) > 1 else "in"
+        reason = f"it is one of {len(paths)} documents {spread} {where}"
         placed |= dict.fromkeys(paths, Placement(Kind(name, False), "member", reason))
     return placed
 
@@ -161,6 +166,8 @@ def _merged(groups: list[list[str]], summaries: Mapping[str, Summary]) -> list[l
 
 def _alike(first: frozenset[str], second: frozenset[str]) -> bool:
     shared = len(first & second)
+    if shared >= _UNMISTAKABLE:
+        return True
     return (
         shared >= 2 and shared * 3 >= 2 * min(len(first), len(second)) and shared * 4 >= len(first | second)
     )

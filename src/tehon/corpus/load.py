@@ -17,7 +17,7 @@ _ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
 
 def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
     """The whole root is read, whatever `paths` select: one file is graded against all of its kind."""
-    if root is not None and not os.path.isdir(root):
+    if root is not None and not root.is_dir():
         raise UsageError(f"{root}: the root is not a folder. Check --root.")
     root = root and _real(root)
     here = _real(Path())
@@ -51,7 +51,7 @@ def _locate(path: Path, root: Path | None) -> Path:
     """A file that is a link stays where it is, so that it cannot draw the root to its target."""
     if root and not os.path.lexists(path):
         path = root / path if os.path.lexists(root / path) else path
-    if not os.path.exists(path):
+    if not os.path.lexists(path):
         raise UsageError(f"{path}: no such file or folder. Check the path.")
     for folder in (path.absolute(), *path.absolute().parents):
         if folder.is_symlink() and _marked(_real(folder.parent)) and ".." not in path.parts:

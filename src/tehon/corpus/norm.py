@@ -10,17 +10,18 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
+from tehon.corpus.expectation import FEWEST_GOOD, MOST, NEARLY_ALL, Standing, Tally, expectation
 from tehon.corpus.roles import serial
 from tehon.corpus.summary import Summary
-from tehon.corpus.templates import Outline, StatedSection
+from tehon.corpus.templates import Outline
 from tehon.documents.sections import bare_title
 
-# Below this many good documents, what they share may be chance.
-FEWEST_GOOD = 5
-NEARLY_ALL = 0.95
-MOST = 0.8
+# A section with a placeholder and no more text than this is a note to its writer.
+_A_NOTE = 100
 # How many good documents on each side of the target, by age, count as its contemporaries.
 _REACH = 10
+# A norm holds no more headings than this, so that its cost does not grow with the kind.
+_MOST_SECTIONS = 150
 
 
 class Sizes(Struct, frozen=True):
@@ -37,6 +38,8 @@ class SectionNorm(Struct, frozen=True):
     title: str
     count: int
     among: int
+    # The share of all good documents with the heading that have text under it.
+    filled: float
     typical_size: int
     low_size: int
     expected: bool
@@ -57,6 +60,7 @@ class Standard:
     """The good documents of one kind, tallied once."""
 
     def __init__(self, good: Sequence[str], summaries: Mapping[str, Summary]) -> None:
+        good = _sound(good, summaries)
         self._dated = sum(bool(summaries[path].date) for path in good) >= MOST * len(good)
         self._ordered = self._dated or all(serial(path) is not None for path in good)
         paths = sorted(good, key=lambda path: self._age(path, summaries[path]))
@@ -74,40 +78,71 @@ class Standard:
         shared = {key: found for key, found in uses.items() if len(found) > 1 or len(paths) < 3}
         self._having = {key: sum(self._bits[path] for path, _, _ in found) for key, found in shared.items()}
         common = [key for key, found in shared.items() if len(found) >= min(len(paths) / 5, _REACH)]
+        common = sorted(common, key=lambda key: -len(uses[key]))[:_MOST_SECTIONS]
         self._common = sorted(common, key=lambda key: sum(use[2] for use in uses[key]) / len(uses[key]))
         self._titles = {key: _commonest([bare_title(use[1].title) for use in uses[key]]) for key in common}
-        self._section_sizes = {key: sorted(use[1].size for use in uses[key] if use[1].size) for key in common}
+        self._section_sizes: dict[str, list[int]] = {key: [] for key in common}
+        for path in paths:
+            for key, size in _written_sizes(summaries[path]).items():
+                self._section_sizes.get(key, []).append(size)
+        for sizes in self._section_sizes.values():
+            sizes.sort()
+        self._empty = {key: sum(self._bits[path] for path, s, _ in uses[key] if not s.size) for key in common}
 
     def _age(self, path: str, summary: Summary) -> tuple[str, int, str]:
         number = serial(path)
         return (summary.date or "9") if self._dated else "", 10**18 if number is None else number, path
 
-    def norm(self, path: str, target: Summary, stated: Outline | None, frozen: bool) -> Norm:
-        """A `frozen` document was accepted as it stands, perhaps under an earlier template."""
+    def norm(self, path: str, target: Summary, stated: Outline | None, standing: Standing) -> Norm:
         peers = (1 << len(self._bits)) - 1 - self._bits.get(path, 0)
         original = self._summaries.get(path)
-        own_sizes = {section.key: section.size for section in original.sections} if original else {}
+        own_sizes = _written_sizes(original) if original else {}
         generation = self._generation(target, peers)
         near = self._contemporaries(path, target, generation)
         said = {section.key: section for section in stated.sections} if stated else {}
-        if stated and generation != peers and not any(self._having.get(key, 0) & generation for key in said):
-            said = {}
+        if generation != peers and not any(self._having.get(key, 0) & generation for key in said):
+            said = {}  # the template is that of the other generation
+        binding = stated is not None and stated.by_rulebook
         sections = []
-        for key in dict.fromkeys([*said, *self._common]):
-            having = self._having.get(key, 0)
-            pools = [((having & pool).bit_count(), pool.bit_count()) for pool in (peers, generation, near)]
-            expected, usual, (count, among) = _weigh(pools, said.get(key), stated, frozen)
-            if expected or usual or key in said or pools[1][0] * 2 > pools[1][1]:
+        for key in said if binding else dict.fromkeys([*said, *self._common]):
+            having = self._having.get(key, 0) & peers
+            if key not in said and having.bit_count() * 2 <= near.bit_count():
+                continue
+            tallies = [
+                Tally((having & pool).bit_count(), pool.bit_count()) for pool in (peers, generation, near)
+            ]
+            level, tally = expectation(tallies, said.get(key), binding, standing)
+            if level == "expected" and standing != "draft" and not binding and self._predates(target, having):
+                level = "usual"
+            if level or key in said or tally.have * 2 > tally.among:
                 sizes = _sizes_without(self._section_sizes.get(key, []), own_sizes.get(key))
-                title = bare_title(said[key].title) if key in said else self._titles[key]
-                source = stated.source if stated and key in said and said[key].required else None
                 sections.append(
-                    SectionNorm(key, title, count, among, sizes.typical, sizes.low, expected, usual, source)
+                    SectionNorm(
+                        key=key,
+                        title=bare_title(said[key].title) if key in said else self._titles[key],
+                        count=tally.have,
+                        among=tally.among,
+                        filled=1 - (self._empty.get(key, 0) & peers).bit_count() / max(having.bit_count(), 1),
+                        typical_size=sizes.typical,
+                        low_size=sizes.low,
+                        expected=level == "expected",
+                        usual=level is not None,
+                        stated_by=stated.source if stated and key in said and said[key].required else None,
+                    )
                 )
         good = peers.bit_count()
         counts = {key: (having & peers).bit_count() for key, having in self._keys.items()}
-        keys = {key: count for key, count in counts.items() if _share(count, good) >= NEARLY_ALL}
-        return Norm(good, tuple(sections), _sizes_without(self._sizes, original and original.size), keys)
+        keys = {key: count for key, count in counts.items() if Tally(count, good).share >= NEARLY_ALL}
+        return Norm(
+            good, tuple(sections), _sizes_without(self._sizes, original.size if original else 0), keys
+        )
+
+    def _predates(self, target: Summary, having: int) -> bool:
+        """It was written more than a year before any good document that has the section."""
+        if not (self._dated and target.date and having):
+            return False
+        oldest = self._ages[(having & -having).bit_length() - 1][0]
+        return f"{int(target.date[:4]) + 1:04}{target.date[4:]}" < oldest
 
     def _generation(self, target: Summary, peers: int) -> int:
         """The peers, less those that follow another outline than the target's.
@@ -137,32 +172,26 @@ class Standard:
         return peers & ((1 << end) - (1 << start))
 
 
-def _share(count: int, among: int) -> float:
-    return count / among if among >= FEWEST_GOOD else 0.0
+def _sound(good: Sequence[str], summaries: Mapping[str, Summary]) -> list[str]:
+    """Without the husks, which would make every section look optional."""
+    sizes = sorted(summaries[path].size for path in good)
+    headings = sorted(len(summaries[path].sections) for path in good)
+    return [
+        path
+        for path in good
+        if summaries[path].size * 20 >= sizes[len(good) // 2]
+        and (summaries[path].sections or headings[len(good) // 2] < 3)
+    ]
 
 
-def _weigh(
-    pools: list[tuple[int, int]], said: StatedSection | None, stated: Outline | None, frozen: bool
-) -> tuple[bool, bool, tuple[int, int]]:
-    """Whether a section is expected, whether it is usual, and the count that shows it."""
-    everyone, generation, near = pools
-    wide = max(everyone, generation, key=lambda pool: _share(*pool))
-    share, share_near = _share(*wide), _share(*near)
-    if said and said.optional:
-        return False, False, wide
-    if said and said.required and stated:
-        if stated.by_rulebook or generation[1] < FEWEST_GOOD:
-            return stated.by_rulebook or not frozen, True, wide
-        evidence = near if share_near > share else wide
-        if frozen:
-            return share >= NEARLY_ALL and share_near >= MOST, max(share, share_near) >= 0.5, evidence
-        return max(share, share_near) >= MOST, max(share, share_near) >= 1 / 3, evidence
-    count, among = wide
-    # One lapse among the good documents does not excuse the next.
-    nearly_all = share >= NEARLY_ALL or (share >= MOST and among - count == 1 and not frozen)
-    if share < MOST and share_near == 1 and near[1] >= _REACH:
-        return False, True, near
-    return nearly_all and (near[1] < FEWEST_GOOD or share_near >= MOST), share >= MOST, wide
+def _written_sizes(summary: Summary) -> dict[str, int]:
+    """The size of each section that is more than a placeholder."""
+    gaps = [mark.line for mark in summary.placeholders if not mark.mild]
+    return {
+        section.key: section.size
+        for section in summary.sections
+        if section.size > _A_NOTE or (section.size and not any(section.line < g <= section.end for g in gaps))
+    }
 
 
 def _sizes_without(sizes: list[int], own: int | None) -> Sizes:

@@ -10,19 +10,19 @@ from tehon.corpus.vocabulary import pattern, words
 from tehon.documents.document import Document
 
 # Marks inside these are mentioned, not meant: code spans, quotations, link targets, addresses.
-_MENTION = re.compile(
-    r"``.*?``|`[^`]*`|\"[^\"]{0,40}\"|“[^”]{0,40}”|「[^」]{0,40}」|\]\([^)]*\)|https?://\S+"
-)
+_QUOTED = re.compile(r"``.*?``|`[^`]*`|\"[^\"]{0,40}\"|“[^”]{0,40}”|「[^」]{0,40}」|\]\([^)]*\)|https?://\S+")
 _DECORATION = " \t>#*_-+`~[]()<{}|.:;!/。、：（）【】「」…0123456789　"
 _LONGEST_LINE = 4000
+# So many different marks on consecutive lines are a list of what each means.
+_LEGEND = 3
 
 
 class Placeholder(Struct, frozen=True, array_like=True, gc=False):
-    """One that is `in_code` sits among real code, where it may be a remark and not a gap."""
+    """A `mild` one may be meant to stay: a remark among real code, a declared assumption."""
 
     line: int
     text: str
-    in_code: bool = False
+    mild: bool = False
 
 
 @cache
@@ -33,54 +33,71 @@ def _marks() -> re.Pattern[str]:
 def find_placeholders(document: Document) -> list[Placeholder]:
     """At most one a line."""
     found = []
-    starts = [start for start, _ in document.body.code]
+    code = document.body.code
+    starts = [start for start, _ in code]
     for number in _suspect_lines(document):
         line = document.visible[number - 1][:_LONGEST_LINE]
-        start, end = document.body.code[index - 1] if (index := bisect_right(starts, number)) else (0, 0)
+        start, end = code[index - 1] if (index := bisect_right(starts, number)) else (0, 0)
         if number <= end:
-            if text := _mark(line):
-                only = end - start < 3 and len(line.strip(_DECORATION)) < len(text) + 30
-                found.append(
-                    Placeholder(number, text, not (only and line.strip(_DECORATION).startswith(text)))
-                )
-        elif text := _in_prose(line):
-            found.append(Placeholder(number, text))
-    return found
+            if mark := _marks().search(line):
+                alone = end - start < 3 and line.strip(_DECORATION).startswith(mark[0])
+                found.append(Placeholder(number, mark[0], mild=not alone))
+        elif text := _in_front(line) if number <= document.front.end else _in_prose(line):
+            found.append(Placeholder(number, text, mild=text.strip("_") in words("mild_marks")))
+    return _without_legends(found)
 
 
 def _suspect_lines(document: Document) -> list[int]:
     """Plain searches first: they are many times as fast as a regular expression."""
-    text = "\n".join(document.visible).lower()
+    text = "\n".join(document.visible).encode().lower()
     places = []
-    for hint in words("placeholder_hints"):
+    for hint in _hints(document.language == "en"):
         place = text.find(hint)
         while place >= 0:
             places.append(place)
-            end = text.find("\n", place)
+            end = text.find(b"\n", place)
             place = text.find(hint, end) if end >= 0 else -1
     lines, number, above = [], 1, 0
     for place in sorted(places):
-        number += text.count("\n", above, place)
+        number += text.count(b"\n", above, place)
         above = place
         lines.append(number)
     return list(dict.fromkeys(lines))
 
 
-def _mark(line: str) -> str | None:
-    match = _marks().search(line)
-    return match[0] if match else None
+@cache
+def _hints(english: bool) -> list[bytes]:
+    return [hint.encode() for hint in words("placeholder_hints") if hint.isascii() or not english]
+
+
+def _in_front(line: str) -> str | None:
+    """Only a whole value counts: `status: todo` and a title about TODO lists are both finished."""
+    value = re.split("[:=]|- ", line, maxsplit=1)[-1].strip(" \"'[]")
+    mark = _marks().match(value)
+    return mark[0] if mark and value[mark.end() :][:1] in ("", ":") and "status" not in line.lower() else None
 
 
 def _in_prose(line: str) -> str | None:
-    for cell in line.split("|"):
+    in_table = line.count("|") > 1
+    heading = line.lstrip().startswith("#")
+    for cell in () if heading else line.split("|"):
         bare = cell.strip(_DECORATION)
-        # A code span that fills a cell defines the mark, unless it is an address or number to come.
-        if pattern("placeholder_phrases").fullmatch(bare) and not (
-            "`" in cell and "|" in line and "_" in cell
-        ):
-            if not cell.lstrip().startswith("#") or _mark(bare):
-                return bare
-    prose = _MENTION.sub(" ", line)
+        # In a table, "todo" and "WIP" are the names of columns and the states of tasks.
+        named = in_table and pattern("task_states").fullmatch(bare) and not _marks().search(bare)
+        if not named and pattern("placeholder_phrases").fullmatch(bare) and "`_" not in cell:
+            return bare
+    prose = _QUOTED.sub(" ", line)
     if match := pattern("placeholder_sentences").search(prose):
-        return match[0].strip()
-    return _mark(pattern("placeholder_mentions").sub(" ", prose))
+        return match[0].strip(" :：。")
+    mark = _marks().search(pattern("placeholder_mentions").sub(" ", prose))
+    return mark[0] if mark else None
+
+
+def _without_legends(found: list[Placeholder]) -> list[Placeholder]:
+    legend: set[int] = set()
+    for index in range(len(found) - _LEGEND + 1):
+        run = found[index : index + _LEGEND]
+        labels = {mark.text for mark in run if _marks().fullmatch(mark.text)}
+        if len(labels) == _LEGEND and run[-1].line - run[0].line < _LEGEND:
+            legend.update(mark.line for mark in run)
+    return [mark for mark in found if mark.line not in legend]

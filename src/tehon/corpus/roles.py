@@ -35,7 +35,7 @@ def serial(path: str) -> int | None:
 
 def role_of(path: str, summary: Summary) -> Role:
     name = stem(path)
-    if summary.type.lower() == "template" or _is_named_template(path):
+    if summary.type.lower() == "template" or is_named_template(path):
         return "template"
     if summary.stub:
         return "stub"
@@ -44,7 +44,9 @@ def role_of(path: str, summary: Summary) -> Role:
     return "housekeeping" if name.partition(".")[0] in words("housekeeping_names") else "member"
 
 
-def _is_named_template(path: str) -> bool:
+def is_named_template(path: str) -> bool:
     """0042-use-an-html-template.md is a decision about templates, not a template."""
     named = pattern("template_names").search(own_name(path))
-    return (bool(named) and serial(path) in (None, 0, 9999)) or basename(dirname(path)) == "archetypes"
+    return (bool(named) and serial(path) in (None, 0, 9999)) or basename(dirname(path)).lower() in words(
+        "template_folders"
+    )

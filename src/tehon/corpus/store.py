@@ -10,6 +10,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Raw, Struct
 
+from tehon.corpus.roles import is_named_template
 from tehon.corpus.summary import Summary, summarise
 from tehon.documents.document import Document, Parse
 from tehon.errors import FileError
@@ -87,7 +88,8 @@ class Store:
         checksum = digest(text)
         if known and known.stamp == stamp and known.checksum == checksum:
             return msgspec.structs.replace(known, settled=True) if settled else known
-        document = Document(path, text)
+        # A template's front matter is often no YAML until its blanks are filled.
+        document = Document(path, text, lenient=is_named_template(path))
         return _Entry(
             stamp, settled, checksum, summarise(document), Raw(msgspec.msgpack.encode(document.parse))
         )

@@ -8,10 +8,13 @@ from tehon.corpus.placeholders import Placeholder, find_placeholders
 from tehon.corpus.status import read_status
 from tehon.corpus.vocabulary import pattern, words
 from tehon.documents.document import Document
+from tehon.documents.markdown import Link
 from tehon.documents.sections import Section
 from tehon.specdojo import layout
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ELSEWHERE = re.compile(r"^(?:[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[@~])|[{}<>$*]|%7B|::")
+_NO_ID = re.compile(r"""[][,"'<>{}()=$]|^[\d\W]+$|^_?TOC_?$""")
 # Shorter passages recur by chance: "None.", "Run this command:".
 SHORTEST_SHARED = 12
 _LONGEST_STUB = 300
@@ -36,6 +39,8 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
     sections: list[Section]
     placeholders: list[Placeholder]
     marks: list[int]
+    # See `local_target`.
+    links: list[str]
 
 
 def summarise(document: Document) -> Summary:
@@ -58,7 +63,16 @@ def summarise(document: Document) -> Summary:
         sections=list(outline(document).values()),
         placeholders=find_placeholders(document),
         marks=list({passage.mark: 0 for passage in document.passages if passage.size >= SHORTEST_SHARED}),
+        links=list(dict.fromkeys(filter(None, map(local_target, document.body.links)))),
     )
+
+
+def local_target(link: Link) -> str | None:
+    """Its path, or "[[" and its id; "" within the page; None for an address or a site's own syntax."""
+    target = link.target.partition("#")[0].strip()
+    if link.wiki:
+        return None if _NO_ID.search(target) else target and f"[[{target}"
+    return None if _ELSEWHERE.search(link.target) else target.partition("?")[0]
 
 
 def title_section(document: Document) -> Section | None:

@@ -14,9 +14,16 @@ from tehon.documents.document import Document
 from tehon.documents.sections import Section, heading_key
 from tehon.specdojo import layout
 
-# A heading to be replaced, such as "{title of option 1}", is no section to look for.
-_BLANK = re.compile(r"\{(?!#)[^}]*\}|^\[[^]]*\]$|<[^>]*>|\b_?[A-Z]+_[A-Z_]+|\b(?:N{3,}|X{3,})\b|…|\.\.\.")
-_ASIDE = re.compile(r"[(（][^)）]*[)）]")
+_BLANK = re.compile(
+    r"\{(?![#{%:])[^}]*\}|^\[[^]]*\]$|<(?!/?(?:a|b|br|p|img|sub|sup|details|summary|https?)\b)[^>]*>"
+    r"|\b_[A-Z]+_[A-Z_]+|\b(?:N{4,}|X{3,}|YYYY)\b"
+)
+_ASIDE = re.compile(r"[(（][^)）]*[)）]|`[^`]*`")
+
+
+def is_blank(text: str) -> bool:
+    """It holds something to be replaced, such as "{title of option 1}"."""
+    return bool(_BLANK.search(_ASIDE.sub("", text).strip()))
 
 
 class StatedSection(Struct, frozen=True):
@@ -33,6 +40,8 @@ class Outline(Struct, frozen=True):
     source: str
     sections: tuple[StatedSection, ...]
     by_rulebook: bool = False
+    # It is for the documents whose names start so.
+    scope: str = ""
 
 
 def template_outline(template: Document) -> Outline:
@@ -40,7 +49,7 @@ def template_outline(template: Document) -> Outline:
     top = min((section.level for section in sections), default=0)
     stated = []
     for section, following in zip(sections, [*sections[1:], None], strict=False):
-        if not _BLANK.search(_ASIDE.sub("", section.title)):
+        if not is_blank(section.title):
             optional = _is_optional(template, section, following)
             stated.append(
                 StatedSection(section.key, section.title, section.level == top and not optional, optional)
@@ -66,12 +75,12 @@ def _is_optional(template: Document, section: Section, following: Section | None
 
 def rulebook_outlines(rulebook: Document) -> list[Outline]:
     outlines = []
-    for table in layout.outline_tables(rulebook):
-        rows = [(title, required) for title, required in table if not _BLANK.search(_ASIDE.sub("", title))]
+    for scope, table in layout.outline_tables(rulebook):
+        rows = [(title, required) for title, required in table if not is_blank(title)]
         stated = (
             StatedSection(heading_key(title), title, required, not required) for title, required in rows
         )
-        outlines.append(Outline(rulebook.path, tuple(stated), by_rulebook=True))
+        outlines.append(Outline(rulebook.path, tuple(stated), by_rulebook=True, scope=scope))
     return outlines
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tehon.documents.document import SUFFIXES
 from tehon.errors import FileError
@@ -23,7 +23,7 @@ def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
     """Like git, pass over a line that is no valid pattern."""
     from pathspec import GitIgnoreSpec
 
-    valid = []
+    valid: list[Any] = []
     for line in lines:
         try:
             valid += GitIgnoreSpec.from_lines([line], backend="simple").patterns

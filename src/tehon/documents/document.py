@@ -41,14 +41,17 @@ class Parse(msgspec.Struct, frozen=True, array_like=True):
 class Document:
     """Line numbers count from 1 at the top of the file, so line n is `lines[n - 1]`."""
 
-    def __init__(self, path: str, text: str, parse: Parse | None = None) -> None:
-        """`parse` is that of an earlier document with the same path and text."""
+    def __init__(self, path: str, text: str, parse: Parse | None = None, *, lenient: bool = False) -> None:
+        """`parse` is that of an earlier document with the same path and text.
+
+        With `lenient`, front matter that does not parse counts as empty.
+        """
         if "\0" in text:
             raise FileError(path, "holds NUL bytes, so it is not text. Save it as UTF-8.")
         self.path = path
         self.text = text
         self.lines = split_lines(text)
-        self.front: FrontMatter = parse.front if parse else read_front_matter(self.lines, path)
+        self.front: FrontMatter = parse.front if parse else read_front_matter(self.lines, path, lenient)
         end = self.front.end
         self.body: Body = parse.body if parse else parse_body(self.lines[end:], end + 1, path)
         self.passages: list[Passage] = (

@@ -27,7 +27,7 @@ class FrontMatter(Struct, frozen=True, array_like=True):
     grade: dict[str, Any] | None = None
 
 
-def read_front_matter(lines: list[str], path: str) -> FrontMatter:
+def read_front_matter(lines: list[str], path: str, lenient: bool = False) -> FrontMatter:
     start = next((index for index, line in enumerate(lines) if line.strip()), 0)
     fence = lines[start].rstrip()
     if fence not in ("---", "+++"):
@@ -41,6 +41,15 @@ def read_front_matter(lines: list[str], path: str) -> FrontMatter:
         if has_keys and inner[0].strip():
             raise FileError(path, f"{_PART}line {start + 1}: never closed. End it with a `{fence}` line.")
         return FrontMatter()
+    try:
+        return _parsed(inner, fence, start, end, has_keys, path)
+    except FileError:
+        if lenient:
+            return FrontMatter(None, start + 1, end + 1)
+        raise
+
+
+def _parsed(inner: list[str], fence: str, start: int, end: int, has_keys: bool, path: str) -> FrontMatter:
     text = "\n".join(inner) + "\n"
     if fence == "+++":
         data = _as_text(parse_toml(text, path, part=_PART, first_line=start + 2))
@@ -82,7 +91,7 @@ def shown_lines(front: FrontMatter, lines: list[str]) -> list[str]:
         return [""] * front.end
     if front.syntax == "toml":
         shown[front.line : -1] = _shown_toml(inner)
-    elif front.grade is not None or any("#" in line for line in inner):
+    elif front.syntax and (front.grade is not None or any("#" in line for line in inner)):
         shown[front.line : -1] = _shown_yaml("\n".join(inner), front)
     return shown
 
@@ -118,5 +127,6 @@ def _grade_spans(text: str, front: FrontMatter) -> Iterator[tuple[int, int]]:
         if namespace.value in NAMESPACES and isinstance(keys, yaml.MappingNode):
             for key, value in keys.value:
                 if key.value == "grade" and isinstance(value, yaml.MappingNode):
-                    first = key if namespace.value in front.data else namespace
-                    yield first.start_mark.index, len(text[: value.end_mark.index].rstrip())
+                    first, last = (key, value) if namespace.value in front.data else (namespace, keys)
+                    before = text[: first.start_mark.index].removesuffix(", ")
+                    yield len(before), len(text[: last.end_mark.index].rstrip())

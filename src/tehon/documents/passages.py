@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
+from operator import attrgetter
 from zlib import crc32
 
 from msgspec import Struct
@@ -12,6 +14,7 @@ from tehon.documents.markdown import Block, BlockKind
 _ITEM = re.compile(r"(?:[-+*]|\d+[.)])[ \t]")
 # What a formatter may add or move: spaces, a table's bars, a quote's marks.
 _LAYOUT = b" \t|>"
+_LINE = attrgetter("line")
 
 
 class Passage(Struct, frozen=True, array_like=True, gc=False):
@@ -48,3 +51,8 @@ def _passage(kind: BlockKind, line: int, end: int, text: str) -> Passage:
         data = unicodedata.normalize("NFC", "".join(text.split())).encode().translate(None, _LAYOUT)
         size = len(data.decode())
     return Passage(kind, line, end, size, size << 32 | crc32(data))
+
+
+def between(passages: list[Passage], line: int, end: int) -> list[Passage]:
+    """Those that start on these lines."""
+    return passages[bisect_left(passages, line, key=_LINE) : bisect_right(passages, end, key=_LINE)]

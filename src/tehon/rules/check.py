@@ -7,11 +7,20 @@ from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.errors import UsageError
 from tehon.findings import SEVERITIES, Finding
+from tehon.rules.boilerplate import boilerplate
+from tehon.rules.dead_link import dead_link
 from tehon.rules.dismissals import is_dismissed
+from tehon.rules.duplicate_id import duplicate_id
+from tehon.rules.duplicate_section import duplicate_section
 from tehon.rules.empty_section import empty_section
+from tehon.rules.front_matter import front_matter
 from tehon.rules.missing_section import missing_section
 from tehon.rules.placeholder import placeholder
+from tehon.rules.related_document import related_document
+from tehon.rules.repeated_passage import repeated_passage
+from tehon.rules.split_table import split_table
 from tehon.rules.subject import Defect, Subject
+from tehon.rules.template_text import template_text
 from tehon.rules.thin_document import thin_document
 from tehon.rules.thin_section import thin_section
 from tehon.structured import suggestion
@@ -24,6 +33,15 @@ RULES: dict[str, tuple[str, Callable[[Subject], Iterable[Defect]]]] = {
     "thin-section": ("completeness", thin_section),
     "thin-document": ("conformance", thin_document),
     "placeholder": ("completeness", placeholder),
+    "template-text": ("completeness", template_text),
+    "boilerplate": ("conformance", boilerplate),
+    "repeated-passage": ("conciseness", repeated_passage),
+    "duplicate-section": ("structure", duplicate_section),
+    "split-table": ("structure", split_table),
+    "front-matter": ("structure", front_matter),
+    "duplicate-id": ("consistency", duplicate_id),
+    "dead-link": ("consistency", dead_link),
+    "related-document": ("consistency", related_document),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from tehon.corpus.expectation import FEWEST_GOOD, MOST
 from tehon.corpus.summary import title_section
 from tehon.rules.subject import Defect, Subject
 
@@ -18,12 +19,12 @@ def empty_section(subject: Subject) -> Iterator[Defect]:
         if section.size or section.line <= covered or section is title or not section.key:
             continue
         norm = wanted.get(section.line)
-        if norm and norm.count >= 5 and not norm.typical_size:
+        if norm and norm.count >= FEWEST_GOOD and norm.filled <= 0.5:
             continue  # good documents leave it empty too
         if norm is None and following and (section is sections[0] or following.line == section.line + 1):
             continue  # a title, or a heading in two lines
         covered = section.end
-        if norm and (norm.expected or norm.usual):
+        if norm and norm.expected and norm.filled >= MOST:
             values: dict[str, object] = {"title": section.title, "evidence": subject.evidence(norm)}
             yield Defect("empty_expected", "major", section.line, section.key, values)
         else:

@@ -1,11 +1,15 @@
 """What every rule is given: one document, and the corpus around it."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec import Struct
 
 from tehon.corpus.corpus import Corpus
 from tehon.corpus.norm import Norm, SectionNorm
+from tehon.corpus.roles import serial
 from tehon.documents.document import Document
 from tehon.documents.sections import Section
 from tehon.findings import Severity
@@ -34,7 +38,7 @@ class Subject:
         self.good = corpus.is_good(self.path)
         self._language = language
 
-    def say(self, name: str, **values: object) -> str:
+    def say(self, name: str, /, **values: object) -> str:
         return say(self._language or self.document.language, f"rules.{name}", **values)
 
     @cached_property
@@ -50,6 +54,43 @@ class Subject:
     def template(self) -> Document | None:
         chosen = self.corpus.template_of(self.path)
         return self.corpus.consult(chosen[0] if chosen else None)
+
+    @cached_property
+    def first_lines(self) -> dict[int, int]:
+        """Where each passage first stands, by its mark."""
+        return {passage.mark: passage.line for passage in reversed(self.document.passages)}
+
+    @property
+    def is_stranger(self) -> bool:
+        """Only its folder speaks for its kind, and it has none of the outline: it may be something else."""
+        return not (self.sections or self.kind.declared or serial(self.path) is not None)
+
+    def is_expected(self, section: Section | None) -> bool:
+        wanted = (norm.key for norm in self.norm.sections if norm.expected)
+        return section is not None and section in map(self.sections.get, wanted)
+
+    def section_at(self, line: int) -> Section | None:
+        index = bisect_right(self.document.sections, line, key=lambda section: section.line)
+        return self.document.sections[index - 1] if index else None
+
+    def has_placeholder(self, section: Section) -> bool:
+        return any(
+            section.line < mark.line <= section.end and not mark.mild for mark in self.summary.placeholders
+        )
+
+    def key_line(self, *keys: str) -> int:
+        """The front matter line that nested keys lead to, as far as they can be followed."""
+        document = self.document
+        line = document.text_line(document.front.line + 1)
+        for key in keys:
+            starts = re.compile(rf"""\s*["']?{re.escape(key)}["']?\s*[:=]""", re.IGNORECASE)
+            line = next(
+                (n for n in range(line, document.front.end) if starts.match(document.visible[n - 1])), line
+            )
+        return line
+
+    def listed(self, titles: Iterable[str]) -> str:
+        return self.say("separator").join(self.say("quoted", title=title) for title in titles)
 
     def evidence(self, section: SectionNorm) -> str:
         """Why a section is called for."""

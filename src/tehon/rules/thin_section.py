@@ -1,8 +1,11 @@
-"""A section says far less than the same section of any good document."""
+"""A section says far less than the same section of the good documents."""
 
 from collections.abc import Iterator
 
-from tehon.findings import Severity
+from tehon.corpus.norm import SectionNorm
+from tehon.corpus.vocabulary import pattern
+from tehon.documents.sections import Section
+from tehon.rules.own_text import own_size
 from tehon.rules.subject import Defect, Subject
 
 # About a sentence. A longer section may be short, but is not for a rule to call a gap.
@@ -12,24 +15,34 @@ _A_LINE = {"en": 80, "ja": 40}
 def thin_section(subject: Subject) -> Iterator[Defect]:
     for norm in subject.norm.sections:
         section = subject.sections.get(norm.key)
-        if section is None or not section.size or not (norm.expected or norm.usual):
+        if section is None or not section.size or not norm.low_size or subject.has_placeholder(section):
             continue
-        size = section.size
-        if size >= norm.low_size or size * 3 > norm.typical_size:
+        size = own_size(subject, section.line, section.end, norm.low_size)
+        if size >= norm.low_size or size * 2 > norm.typical_size:
             continue
-        if any(
-            section.line < mark.line <= section.end and not mark.in_code
-            for mark in subject.summary.placeholders
-        ):
-            continue  # the placeholder says it better
         a_line = size <= _A_LINE[subject.document.language]
-        gutted = a_line and size * 3 <= norm.low_size and size * 6 <= norm.typical_size
-        if a_line or size * 2 <= norm.low_size:
-            values = {
-                "title": section.title,
-                "size": size,
-                "typical": norm.typical_size,
-                "kind": subject.kind.name,
-            }
-            severity: Severity = "major" if gutted and norm.expected else "minor"
-            yield Defect("thin_section", severity, section.line, norm.key, values)
+        if (a_line and norm.count * 2 > norm.among) or (size * 3 <= norm.low_size and norm.expected):
+            padded = section.size >= norm.low_size or not size
+            serious = a_line and _is_gutted(subject, section, norm, size) and not (padded and subject.good)
+            yield Defect(
+                "padded_section" if padded else "thin_section",
+                "major" if serious else "minor",
+                section.line,
+                norm.key,
+                {
+                    "title": section.title,
+                    "size": size,
+                    "typical": norm.typical_size,
+                    "kind": subject.kind.name,
+                },
+            )
+
+
+def _is_gutted(subject: Subject, section: Section, norm: SectionNorm, size: int) -> bool:
+    if not norm.expected or size * 3 > norm.low_size or size * 6 > norm.typical_size:
+        return False
+    # People accepted a good document as it stands, and "None." may be the whole truth.
+    if subject.good and size * 2 > _A_LINE[subject.document.language]:
+        return False
+    text = " ".join(subject.document.visible[section.line : section.end]).strip(" *_-(（")
+    return not pattern("nothing_to_say").match(text)

@@ -10,6 +10,8 @@ MARKER = ".specdojo"
 NAMESPACE = "specdojo"
 # The front matter keys that name related documents. Each is also the kind of what it names.
 LINK_KEYS = ("rulebook", "recipe", "sample", "template")
+# These name documents too, but state no requirements.
+BASIS_KEYS = ("based_on", "part_of")
 # Kinds whose links are followed when related documents are gathered.
 GUIDING_KINDS = ("rulebook", "recipe")
 LEFT_OUT_FOLDERS = ("generated", "trash")
@@ -18,6 +20,7 @@ DATA_SUFFIXES = (".yaml", ".yml", ".json")
 _NO_LINK = ("", "none", "undecided", "not-needed")
 _KATA = re.compile(r"(?:^|/)docs/[^/]+/specdojo/(rulebook|recipe|sample|template)s/")
 _OUTLINE_HEADING = re.compile("本文構成|bodystructure|documentstructure|^outline")
+_SCOPE = re.compile(r"^[#\d.\s]+`([a-z0-9-]+)[^`]*`\s*$")
 _TITLE_COLUMNS = ("見出し", "章タイトル", "heading", "section", "章", "chapter", "内容")
 _REQUIRED_COLUMNS = ("必須", "required")
 _REQUIRED = ("○", "〇", "◯", "◎", "必須", "yes", "required", "✓")
@@ -33,10 +36,10 @@ def is_left_out(path: str) -> bool:
     return any(folder in LEFT_OUT_FOLDERS for folder in path.split("/")[:-1])
 
 
-def declared_links(meta: dict[str, object]) -> dict[str, list[str]]:
+def declared_links(meta: dict[str, object], keys: tuple[str, ...] = LINK_KEYS) -> dict[str, list[str]]:
     """The ids under each link key."""
     links = {}
-    for key in LINK_KEYS:
+    for key in keys:
         if value := meta.get(key):
             names = (
                 name.strip()
@@ -48,15 +51,18 @@ def declared_links(meta: dict[str, object]) -> dict[str, list[str]]:
     return links
 
 
-def outline_tables(rulebook: Document) -> list[list[tuple[str, bool]]]:
-    """Each outline that a rulebook lays down: its headings, and whether each is required."""
+def outline_tables(rulebook: Document) -> Iterator[tuple[str, list[tuple[str, bool]]]]:
+    """Each outline that a rulebook lays down: its headings, and whether each is required.
+
+    With it comes the start of the names that it is for, where a subheading such as `abc-index` says so.
+    """
     spans = [section for section in rulebook.sections if _OUTLINE_HEADING.search(section.key)]
-    tables = (
-        list(_outline_rows(rulebook.visible[block.line - 1 : block.end]))
-        for block in rulebook.body.blocks
-        if block.kind == "table" and any(span.line < block.line <= span.end for span in spans)
-    )
-    return [table for table in tables if table]
+    for block in rulebook.body.blocks:
+        if block.kind == "table" and any(span.line < block.line <= span.end for span in spans):
+            heading = next(section for section in reversed(rulebook.sections) if section.line < block.line)
+            scope = _SCOPE.search(rulebook.visible[heading.line - 1])
+            if rows := list(_outline_rows(rulebook.visible[block.line - 1 : block.end])):
+                yield scope[1] if scope else "", rows
 
 
 def _outline_rows(lines: list[str]) -> Iterator[tuple[str, bool]]:
@@ -69,7 +75,9 @@ def _outline_rows(lines: list[str]) -> Iterator[tuple[str, bool]]:
     titles = [column for column in columns if column not in numbers] or columns
     # 内容 holds headings only beside a column of chapter numbers; elsewhere it describes a field.
     if required is not None and titles and [names[column] for column in columns] != ["内容"]:
-        for row in rows:
+        # Among numbered chapters, a row without a number is text that has no heading, such as a preface.
+        numbered = [row for row in rows if row[0][:1].isdecimal()]
+        for row in numbered or rows:
             yield row[titles[0]].replace("`", "").lstrip("# "), row[required].lower() in _REQUIRED
 
 

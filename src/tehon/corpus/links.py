@@ -1,0 +1,145 @@
+"""Whether a link leads anywhere, on disk or as a site generator would read it."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import unquote
+
+from tehon.corpus.corpus import Corpus
+from tehon.corpus.roles import stem
+from tehon.documents.document import SUFFIXES, Document
+from tehon.errors import FileError
+from tehon.files import inside
+from tehon.specdojo import layout
+
+_PAGE_ENDINGS = (*SUFFIXES, "/index.md", "/_index.md", "/README.md")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NAMED_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{:? ?#)([^\s"'>}]{1,200})""")
+_BUILT_IN_ANCHOR = re.compile(r"top$|readme$|L\d|:~:|fn|[/^]")
+# How many links of one style are tried, to see whether that style works on disk at all.
+_SAMPLE = 200
+
+
+def style_of(target: str) -> str:
+    """Links of one style work or fail for one reason."""
+    if target.startswith("[["):
+        return "[[id]]"
+    ending = posixpath.splitext(target)[1].lower()
+    name = "page.md" if ending in SUFFIXES else "page" if ending in ("", ".html") else "file.ext"
+    return f"/{name}" if target.startswith("/") else name
+
+
+class Links:
+    """A target is a path without its fragment, or "[[" and an id."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._exists: dict[str, bool] = {}
+        self._anchors: dict[str, set[str]] = {}
+
+    def resolve(self, source: str, target: str) -> str | None:
+        """Where it leads; "" if that cannot be known, None if it leads nowhere."""
+        if target.startswith("[["):
+            return self._corpus.find(target[2:]) or self._by_name().get(
+                _loose(posixpath.basename(target[2:]))
+            )
+        for path in _readings(source, unquote(target)):
+            if path == ".." or path.startswith("../") or layout.is_left_out(path):
+                return ""
+            if path in self._corpus.summaries or self._is_there(path):
+                return path
+        return None
+
+    def failure_rate(self, source: str, style: str) -> tuple[int, int]:
+        """How many links of this style fail under the same top folder, of how many tried."""
+        area = _area(source)
+        return self._corpus.once(("link rate", area, style), lambda: self._try(self._by_style()[area, style]))
+
+    def _try(self, links: list[tuple[str, str]]) -> tuple[int, int]:
+        sample = links[:: len(links) // _SAMPLE + 1]
+        # One file that has gone is not a pattern, however many link to it.
+        fates = Counter(
+            dead for _, dead in {(posixpath.basename(t), self.resolve(s, t) is None) for s, t in sample}
+        )
+        return fates[True], fates.total()
+
+    def _by_style(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
+        def gather() -> dict[tuple[str, str], list[tuple[str, str]]]:
+            links = defaultdict(list)
+            for path, summary in self._corpus.summaries.items():
+                for target in summary.links:
+                    links[_area(path), style_of(target)].append((path, target))
+            return links
+
+        return self._corpus.once("links by style", gather)
+
+    def _by_name(self) -> dict[str, str]:
+        """Wikis link by file name or title."""
+        summaries = self._corpus.summaries.items()
+        return self._corpus.once(
+            "names", lambda: {_loose(name): path for path, s in summaries for name in (s.title, stem(path))}
+        )
+
+    def _is_there(self, path: str) -> bool:
+        if path not in self._exists:
+            try:
+                forms = {path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)}
+                self._exists[path] = any(os.path.lexists(inside(self._corpus.root, form)) for form in forms)
+            except FileError:
+                self._exists[path] = True  # outside the root: unchecked, not dead
+            except ValueError:
+                self._exists[path] = False
+        return self._exists[path]
+
+    def anchors(self, path: str) -> set[str] | None:
+        """None where `path` is no readable document."""
+        if path not in self._anchors and path in self._corpus.summaries:
+            with suppress(FileError):
+                self._anchors[path] = anchors_of(self._corpus.document(path))
+        return self._anchors.get(path)
+
+
+def _area(path: str) -> str:
+    return path.partition("/")[0] if "/" in path else ""
+
+
+def _readings(source: str, target: str) -> Iterator[str]:
+    """The literal path first, then the pages that a site would serve at that address."""
+    folder = posixpath.dirname(source)
+    if target.startswith("/"):
+        parts = folder.split("/")
+        bases = ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
+        bases += [posixpath.join(base, assets) for base in bases for assets in ("static", "public")]
+    else:
+        bases = [folder]
+        if not target.lower().endswith(SUFFIXES):
+            bases.append(posixpath.splitext(source)[0])  # a page is served as a folder
+    for base in bases:
+        path = posixpath.normpath(posixpath.join(base, target.lstrip("/")))
+        yield path
+        if style_of(target).endswith("page"):
+            yield from (path.removesuffix(".html") + ending for ending in _PAGE_ENDINGS)
+
+
+def _loose(text: str) -> str:
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def anchors_of(document: Document) -> set[str]:
+    names = [title for section in document.sections for title in (section.title, section.key)]
+    if "=" in document.text or "{" in document.text:
+        names += _NAMED_ANCHOR.findall(document.text)
+    # Headings inside lists, quotes and HTML are no sections, but have anchors.
+    names += (line.lstrip("#> -*") for line in document.visible if "# " in line[:12])
+    return set(map(_loose, names))
+
+
+def has_anchor(anchors: set[str], fragment: str) -> bool:
+    """Generators differ in punctuation and numbering, so only letters and digits are compared."""
+    fragment = unquote(fragment).removeprefix("user-content-")
+    spellings = (fragment, re.sub(r"[-_]\d+$", "", fragment))
+    return bool(_BUILT_IN_ANCHOR.match(fragment)) or any(_loose(text) in anchors for text in spellings)
