@@ -124,16 +124,18 @@ def test_a_child_left_behind_neither_blocks_nor_survives():
     assert eventually(lambda: is_gone(int(reply.text)))
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_the_tree_ends_with_tehon(tmp_path, name):
+@pytest.mark.parametrize("pool", ["ThreadPoolExecutor", "ThreadPool"])  # joined at exit, and daemons
+@pytest.mark.parametrize(("name", "detached"), [("SIGINT", True), ("SIGTERM", False), ("SIGKILL", False)])
+def test_the_tree_ends_with_tehon(tmp_path, pool, name, detached):
     code = f"""
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.pool import ThreadPool
 from tehon.judges import Request, open_judge
 signal.signal(signal.SIGINT, signal.default_int_handler)
-judge = open_judge({sleeping_family(tmp_path)!r})
-with ThreadPoolExecutor() as pool:
-    pool.submit(judge.ask, Request("r1", "plan")).result()
+judge = open_judge({sleeping_family(tmp_path, detached)!r})
+with {pool}() as pool:
+    list(pool.map(judge.ask, [Request("r1", "plan")]))
 """
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as tehon:
         assert eventually(lambda: len(family()) == 2)

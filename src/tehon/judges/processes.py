@@ -18,7 +18,7 @@ from tehon.errors import JudgeError, JudgeUnavailable
 from tehon.files import MAX_BYTES
 
 _POLL_SECONDS = 0.02
-_running: set[threading.Event] = set()
+_running: dict[int, threading.Event] = {}  # by pid
 
 
 def run(
@@ -31,7 +31,6 @@ def run(
         TemporaryFile() as source,
         TemporaryFile("a+b") as out,
         TemporaryFile("a+b") as err,
-        _interruption() as interrupted,
     ):
         source.write(stdin)
         source.seek(0)
@@ -40,7 +39,7 @@ def run(
             argv, stdin=source, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
         )
         deadline = time.monotonic() + timeout
-        with _killed_afterwards(process):
+        with _killed_afterwards(process), _interruption(process.pid) as interrupted:
             while process.poll() is None and not _too_long(out, err):
                 if interrupted.wait(_POLL_SECONDS):
                     raise JudgeUnavailable(f"{name} was interrupted. Run again to go on.")
@@ -68,21 +67,21 @@ def _chain_handler() -> None:
         return
 
     def handle(number: int, frame: FrameType | None) -> None:
-        for interrupted in _running.copy():
+        for pid, interrupted in _running.copy().items():
             interrupted.set()
+            _kill_descendants(pid)  # here, because a daemon thread may never run again
         previous(number, frame)
 
     signal.signal(signal.SIGINT, handle)
 
 
 @contextmanager
-def _interruption() -> Iterator[threading.Event]:
-    interrupted = threading.Event()
-    _running.add(interrupted)
+def _interruption(pid: int) -> Iterator[threading.Event]:
+    interrupted = _running[pid] = threading.Event()
     try:
         yield interrupted
     finally:
-        _running.discard(interrupted)
+        del _running[pid]
 
 
 def _too_long(*files: IO[bytes]) -> bool:
