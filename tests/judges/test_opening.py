@@ -33,7 +33,8 @@ def test_a_named_judge(config, server, monkeypatch):
     assert server.log[0].headers["authorization"] == "Bearer abcdef"
     assert open_judge("strong", context_size=100).context_size() == 100
     assert not open_judge("openai:m", base_url=server.url).trusted
-    assert not open_judge("strong", base_url=URL).trusted
+    moved = open_judge("strong", base_url=URL)
+    assert (moved.name, moved.trusted) == ("openai:m", False)
 
 
 def test_a_repository_cannot_name_a_judge(tmp_path, monkeypatch):

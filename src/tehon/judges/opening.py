@@ -37,7 +37,8 @@ def open_judge(
     flags = {"base_url": base_url, "context_size": context_size, "timeout": timeout}
     given = {key: value for key, value in flags.items() if value is not None}
     if base_url not in (None, settings.base_url):
-        given["trusted"] = False  # the user vouched for another server
+        # The user vouched for another server, and stored grades are trusted by name.
+        name, given["trusted"] = None, False
     settings = checked(asdict(settings) | given, "The judge's options")
 
     back_end, _, target = (part.strip() for part in settings.judge.partition(":"))
