@@ -1,12 +1,13 @@
 """Reading an inline grade, tehon's or SpecDojo's."""
 
-from bisect import bisect_right
+from collections.abc import Iterator
 
 from msgspec import field
 
 from tehon.documents.document import Document
 from tehon.errors import FileError
-from tehon.specdojo.comments import finding_comments
+from tehon.inline.placement import Spots
+from tehon.specdojo.comments import StoredFinding, finding_comments
 from tehon.specdojo.hashes import inline_hashes
 from tehon.specdojo.lines import file_line
 from tehon.specdojo.record import TEXT_HASH_NOTE
@@ -39,25 +40,12 @@ def read_inline(document: Document, target: str | None = None) -> Stored | None:
     problems = list(miscounts(record.findings, comments.values(), "the finding comments"))
     if target and record.target and record.target != target:
         problems.append(f"it was graded as a {record.target}, but is a {target}. Grade it again.")
-    blocks = [(block.line, block.end) for block in document.body.blocks if block.kind != "comment"]
-    ends = [end for _, end in blocks]
-    unmoved = current and record.content_hash in inline_hashes(document)
-    located = []
+    return as_stored(document, record, _located(document, comments), current=current, problems=problems)
+
+
+def _located(document: Document, comments: dict[int, StoredFinding]) -> Iterator[tuple[int, StoredFinding]]:
+    """Edits move lines, but a comment travels with its block: `line=` holds only while it points there."""
+    spots = Spots(document)
     for number, comment in comments.items():
-        line = file_line(document, comment.line)
-        # Edits and formatters move lines, but a comment travels with the block below it.
-        below = bisect_right(ends, number)
-        if below < len(blocks):
-            first, last = max(blocks[below][0], number), _last_of_run(blocks, below)
-            line = line if comment.line and (unmoved or first <= line <= last) else first
-        elif not (comment.line and unmoved):
-            line = number
-        located.append((line, comment))
-    return as_stored(document, record, located, current=current, problems=problems)
-
-
-def _last_of_run(blocks: list[tuple[int, int]], index: int) -> int:
-    """The last line of the blocks that follow on from one with no blank line between."""
-    while index + 1 < len(blocks) and blocks[index + 1][0] == blocks[index][1] + 1:
-        index += 1
-    return blocks[index][1]
+        line = document.text_line(file_line(document, comment.line))
+        yield line if comment.line and spots.above(line) == spots.above(number) else number, comment

@@ -14,7 +14,7 @@ from tehon.inline.text import Edit, edited
 from tehon.inline.toml_key import add_toml
 from tehon.inline.yaml_key import add_yaml
 from tehon.rubrics.rubric import Criterion
-from tehon.specdojo.comments import finding_comments
+from tehon.specdojo.comments import finding_comments, is_blank
 from tehon.specdojo.hashes import inline_hash
 from tehon.specdojo.record import (
     TEXT_HASH_NOTE,
@@ -68,7 +68,7 @@ def _shown(grade: Grade) -> Iterator[Finding]:
 def _key_edit(plain: Document, namespace: str, record: dict[str, Any], note: str) -> Edit:
     front = plain.front
     if front.syntax is None:
-        starts_blank = not plain.lines[0].strip()
+        starts_blank = is_blank(plain.lines[0])
         key = add_yaml(
             [], namespace, record | ({KEEP: KEEP_BLANK} if starts_blank and plain.text else {}), note
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tehon.documents.document import Document
 from tehon.findings import Finding
+from tehon.specdojo.layout import NAMESPACE
 from tehon.wording import Language, say
 
 # What is wrong, the line, and the sentence that says so.
@@ -13,7 +14,7 @@ _UNSETTLED = re.compile("_TODO_|_ASSUMPTION_")
 
 
 def _structure(document: Document, language: Language) -> _Defects:
-    keys = document.front.data.get("specdojo")
+    keys = document.front.data.get(NAMESPACE)
     for key in ("id", "type", "status"):
         value = keys.get(key) if isinstance(keys, dict) else None
         if not isinstance(value, str) or not value.strip():

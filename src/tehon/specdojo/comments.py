@@ -79,19 +79,24 @@ def added_lines(document: Document) -> set[int]:
     if not added:
         return added
     added |= {number - 1 for number in added if lines[number - 2] == LENGTH_WAIVER}
-    filled = (n for n in range(len(lines), document.front.end, -1) if lines[n - 1].strip() and n not in added)
-    last_text = next(filled, 0)
+    upwards = range(len(lines), document.front.end, -1)
+    last_text = next((n for n in upwards if n not in added and not is_blank(lines[n - 1])), 0)
     for _, run in groupby(enumerate(sorted(added)), key=lambda pair: pair[1] - pair[0]):
         numbers = [number for _, number in run]
         before, after = numbers[0] - 1, numbers[-1] + 1
         if after > last_text:
             # SpecDojo puts a finding on a line past the end below everything, after a blank line.
             added.update(range(last_text + 1, len(lines) + 1) if last_text else ())
-        elif stands_apart(document, before + 1) and not lines[after - 1].strip():
+        elif stands_apart(document, before + 1) and is_blank(lines[after - 1]):
             added.add(after)
     return added
 
 
 def stands_apart(document: Document, line: int) -> bool:
     """Whether the line opens the body or follows a blank one. Comments put there get a blank line too."""
-    return line == document.front.end + 1 or not document.lines[line - 2].strip()
+    return line == document.front.end + 1 or is_blank(document.lines[line - 2])
+
+
+def is_blank(line: str) -> bool:
+    """To Markdown, a full-width space is text."""
+    return not line.strip(" \t")

@@ -18,15 +18,13 @@ from tehon.rubrics.rubric import Criterion, Rubric
 from tehon.specdojo.catalog import Entry, read_catalog
 from tehon.specdojo.checks import CHECKS, check
 from tehon.specdojo.inheritance import common_file
+from tehon.specdojo.layout import MARKER, NAMESPACE, declared_links, is_left_out, kata_kind
 from tehon.specdojo.record import is_specdojo
 from tehon.specdojo.viewpoints import Target, Viewpoints, load_viewpoints
 from tehon.structured import suggestion
 from tehon.wording import Language
 
-CONFIG = ".specdojo/specdojo.config.json"
-_NEVER_GRADED = {"generated", "trash"}
-_KATA = tuple(f"docs/ja/specdojo/{name}/" for name in ("rulebooks", "recipes", "samples", "templates"))
-_NO_LINK = ("none", "undecided", "not-needed")
+CONFIG = f"{MARKER}/specdojo.config.json"
 
 
 class _Paths(Struct, frozen=True):
@@ -51,9 +49,9 @@ class Project:
         self._rubrics: dict[tuple[Target, str | None], Rubric] = {}
 
     def target_of(self, path: str) -> Target | None:
-        if _NEVER_GRADED.intersection(path.split("/")):
+        if is_left_out(path):
             return None
-        if path.startswith(_KATA):
+        if kata_kind(path):
             return "kata"
         entry = self._catalog.get(path)
         return "deliverable" if entry and not entry.generated else None
@@ -63,7 +61,7 @@ class Project:
         path = document.path
         if target := self.target_of(path):
             return target
-        left_out = path in self._catalog or _NEVER_GRADED.intersection(path.split("/"))
+        left_out = path in self._catalog or is_left_out(path)
         return "deliverable" if is_specdojo(document) and not left_out else None
 
     def rubric_for(self, document: Document) -> Rubric | None:
@@ -115,7 +113,7 @@ class Project:
 
 def open_project(root: Path, project: str | None = None) -> Project | None:
     """The project named, else the current one, else the first."""
-    if not (root / CONFIG).parent.is_dir():
+    if not (root / MARKER).is_dir():
         if project:
             raise UsageError(f"There is no {CONFIG} to name the project `{project}`. Leave out --project.")
         return None
@@ -150,8 +148,8 @@ def _configuration() -> Iterator[None]:
 def _rulebook(document: Document) -> str | None:
     """The rulebook that it follows, that it is, or that documents made from it follow."""
     made: Any = document.meta
-    for key in ("frontmatter_template", "specdojo", "rulebook"):
+    for key in ("frontmatter_template", NAMESPACE):
         made = made.get(key) if isinstance(made, dict) else None
-    own = document.id if document.field("type") == "rulebook" else None
-    names = (document.field("rulebook"), own, made)
-    return next((name for name in names if name and isinstance(name, str) and name not in _NO_LINK), None)
+    own: Any = {"rulebook": document.id} if document.field("type") == "rulebook" else None
+    places = (keys for keys in (document.meta, own, made) if isinstance(keys, dict))
+    return next((name for keys in places for name in declared_links(keys).get("rulebook", ())), None)

@@ -20,7 +20,7 @@ class Stored(Struct, frozen=True, kw_only=True):
     """`current` is whether the text is still the one graded. `problems` are sentences for a person."""
 
     judgement: Judgement
-    score: int
+    score: int | None
     verdict: Verdict
     current: bool
     problems: tuple[str, ...] = ()
@@ -111,6 +111,8 @@ def _finding(document: Document, line: int, stored: StoredFinding) -> Finding:
 
 
 def _answers(criteria: _Criteria) -> Iterator[CriterionAnswer]:
-    for number in range(1, criteria.total + 1):
-        name = f"DC-{number:03}"
+    """A summary names only what is unsatisfied; the rest are taken to be the first of the catalog."""
+    names = (f"DC-{number:03}" for number in range(1, criteria.total + 1))
+    met = [name for name in names if name not in criteria.unsatisfied]
+    for name in sorted([*criteria.unsatisfied, *met[: max(criteria.total - len(criteria.unsatisfied), 0)]]):
         yield CriterionAnswer(name, "unsatisfied" if name in criteria.unsatisfied else "satisfied")
