@@ -80,3 +80,7 @@ def _refuse_unknown(table: dict[str, Any], known: Iterable[str], where: str) -> 
             raise UsageError(
                 f"{where}: unknown key {key!r}. {suggestion(key, known)}The keys are: {', '.join(known)}."
             )
+
+
+def trusted_names() -> set[str]:
+    return {name for name, settings in named_judges(config_path()).items() if settings.trusted}
