@@ -44,9 +44,11 @@ def expectation(
     habit = near.share == 1 and near.among >= _A_RUN
     if _nearly_all(wide, standing) and (near.among < FEWEST_GOOD or near.share >= MOST):
         return "expected", wide
-    if required and (best.share >= MOST if standing == "draft" else habit and standing == "merged"):
-        return "expected", best
-    if required and max(wide.share, near.share * (2 if standing == "draft" else 1)) >= 0.5:
+    # What was usual when the document was written counts for more than what is usual overall.
+    then = near if near.among >= FEWEST_GOOD else wide
+    if required and (then.share >= MOST if standing == "draft" else habit and standing == "merged"):
+        return "expected", then
+    if required and (then.share >= 0.5 or (standing == "draft" and best.share >= 0.25)):
         return "usual", best
     return "usual" if wide.share >= MOST or habit else None, best if habit else wide
 

@@ -46,6 +46,8 @@ class SectionNorm(Struct, frozen=True):
     usual: bool
     # The template or rulebook that requires it.
     stated_by: str | None = None
+    # The target's headings that good documents have besides this one, so that they cannot stand in for it.
+    besides: tuple[str, ...] = ()
 
 
 class Norm(Struct, frozen=True):
@@ -103,6 +105,7 @@ class Standard:
         if generation != peers and not any(self._having.get(key, 0) & generation for key in said):
             said = {}  # the template is that of the other generation
         binding = stated is not None and stated.by_rulebook
+        own = {section.key for section in target.sections}
         sections = []
         for key in said if binding else dict.fromkeys([*said, *self._common]):
             having = self._having.get(key, 0) & peers
@@ -127,6 +130,7 @@ class Standard:
                         low_size=sizes.low,
                         expected=level == "expected",
                         usual=level is not None,
+                        besides=self._besides(target, having, peers) if level and key not in own else (),
                         stated_by=stated.source if stated and key in said and said[key].required else None,
                     )
                 )
@@ -135,6 +139,12 @@ class Standard:
         keys = {key: count for key, count in counts.items() if Tally(count, good).share >= NEARLY_ALL}
         return Norm(
             good, tuple(sections), _sizes_without(self._sizes, original.size if original else 0), keys
+        )
+
+    def _besides(self, target: Summary, having: int, peers: int) -> tuple[str, ...]:
+        others = ((section.key, self._having.get(section.key, 0) & peers) for section in target.sections)
+        return tuple(
+            key for key, other in others if 2 * (other & having).bit_count() > max(other.bit_count(), 2)
         )
 
     def _predates(self, target: Summary, having: int) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from tehon.corpus.roles import stem
 from tehon.corpus.summary import Summary
 from tehon.errors import FileError
 from tehon.files import inside, read_text
@@ -49,7 +50,17 @@ class Relations:
         return self._holders.get(_key(name), [])
 
     def find(self, name: str) -> str | None:
-        return next(iter(self.holders(name)), None) or self._data[0].get(_key(name))
+        return next(iter(self.holders(name)), None) or self._unlisted(_key(name))
+
+    def _unlisted(self, name: str) -> str | None:
+        """A YAML or JSON file, or a kata that lacks its id: that is its defect, and not the linker's."""
+        return self._data[0].get(name) or self._nameless.get(name.rpartition(":")[2])
+
+    @cached_property
+    def _nameless(self) -> dict[str, str]:
+        return {
+            stem(p): p for p, summary in self._summaries.items() if not summary.id and layout.kata_kind(p)
+        }
 
     def declares(self, path: str) -> dict[str, list[str]]:
         summary = self._summaries.get(path)

@@ -14,12 +14,9 @@ from tehon.corpus.summary import Summary
 class Shared(Struct, frozen=True):
     """How many other documents have a passage, how many of those are good, and one of them."""
 
-    others: int = 0
-    good: int = 0
-    example: str = ""
-
-
-_UNSHARED = Shared()
+    others: int
+    good: int
+    example: str
 
 
 class Sharing:
@@ -29,27 +26,29 @@ class Sharing:
         self._summaries = summaries
         self._is_good = is_good
         self._counts = Counter(chain.from_iterable(summary.marks for summary in summaries.values()))
-        self._own: tuple[str, frozenset[int]] = ("", frozenset())
         self._holders: dict[int, tuple[dict[str, str], set[str]]] = {}
 
-    def of(self, mark: int, path: str) -> Shared:
-        count = self._counts.get(mark, 0)
-        if count == 0 or (count == 1 and mark in self._marks_on_disk(path)):
-            return _UNSHARED
+    def of(self, path: str, marks: list[int]) -> dict[int, Shared]:
+        """Those of `marks` that a document other than `path` has."""
+        on_disk = set(self._summaries[path].marks if path in self._summaries else ())
+        name = own_name(path)
+        found = {}
+        for mark in marks:
+            if self._counts.get(mark, 0) > (mark in on_disk):
+                holders, good = self._holding(mark)
+                if example := next((holder for other, holder in holders.items() if other != name), ""):
+                    found[mark] = Shared(
+                        len(holders) - (name in holders), len(good) - (name in good), example
+                    )
+        return found
+
+    def _holding(self, mark: int) -> tuple[dict[str, str], set[str]]:
+        """The paths by name of those that have the passage, and the names of the good ones."""
         if mark not in self._holders:
-            paths = self._repeated[mark] if count > 1 else [self._sole[mark]]
+            paths = self._repeated[mark] if self._counts[mark] > 1 else [self._sole[mark]]
             good = {own_name(holder) for holder in paths if self._is_good(holder)}
             self._holders[mark] = {own_name(holder): holder for holder in paths}, good
-        holders, good = self._holders[mark]
-        name = own_name(path)
-        example = next((holder for other, holder in holders.items() if other != name), "")
-        return Shared(len(holders) - (name in holders), len(good) - (name in good), example)
-
-    def _marks_on_disk(self, path: str) -> frozenset[int]:
-        own = self._own
-        if own[0] != path:
-            own = self._own = path, frozenset(self._summaries[path].marks if path in self._summaries else ())
-        return own[1]
+        return self._holders[mark]
 
     @cached_property
     def _repeated(self) -> dict[int, list[str]]:

@@ -15,7 +15,7 @@ from tehon.documents.sections import Section, heading_key
 from tehon.specdojo import layout
 
 _BLANK = re.compile(
-    r"\{(?![#{%:])[^}]*\}|^\[[^]]*\]$|<(?!/?(?:a|b|br|p|img|sub|sup|details|summary|https?)\b)[^>]*>"
+    r"\{(?![#{%:])[^}]*\}|^\[[^],]+ [^],]+\]$|<(?!/?(?:a|b|br|p|img|sub|sup|details|summary|https?)\b)[^>]*>"
     r"|\b_[A-Z]+_[A-Z_]+|\b(?:N{4,}|X{3,}|YYYY)\b"
 )
 _ASIDE = re.compile(r"[(（][^)）]*[)）]|`[^`]*`")

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tehon.corpus.summary import title_section
 from tehon.documents.passages import Passage, between
 from tehon.documents.sections import Section
-from tehon.rules.own_text import is_borrowed
+from tehon.findings import Severity
+from tehon.rules.own_text import is_borrowed, own_size
 from tehon.rules.subject import Defect, Subject
 
 # The share of a section that must be borrowed, and the share of the document that makes it serious.
@@ -15,44 +16,60 @@ _SMALLEST = {"en": 80, "ja": 40}
 
 
 def boilerplate(subject: Subject) -> Iterator[Defect]:
-    if subject.role != "member":
+    if subject.role != "member" or not subject.shared:
         return
-    document, sharing = subject.document, subject.corpus.sharing
-    borrowed = [passage for passage in document.passages if is_borrowed(subject, passage)]
+    document = subject.document
+    borrowed = [p for p in document.passages if p.mark in subject.shared and _is_stock(subject, p)]
     if borrowed and subject.template:
         from_template = {passage.mark for passage in subject.template.passages}
         borrowed = [passage for passage in borrowed if passage.mark not in from_template]
-    if not borrowed:
+    found = list(_borrowed_sections(subject, borrowed)) if borrowed else []
+    taken = [passage for passage in borrowed if not _came_first(subject, passage)]
+    if found and not subject.good and _fill(subject, taken, 1, len(document.lines), _OF_THE_DOCUMENT):
+        yield _defect(subject, [section for section, _ in found], taken, "major")
         return
-    found = list(_borrowed_sections(subject, borrowed))
-    if not found:
-        return
-    # With one other document there is no telling which came first.
-    stock = sum(passage.size for passage in borrowed if sharing.of(passage.mark, subject.path).others > 1)
-    copied = sum(passage.size for passage in borrowed if sharing.of(passage.mark, subject.path).good)
-    serious = max(stock, copied) >= _OF_THE_DOCUMENT * document.size and not subject.good
-    groups = [found] if serious else [[item] for item in found]
-    for group in groups:
-        largest = max((passage for _, passage in group), key=lambda passage: passage.size)
-        shared = sharing.of(largest.mark, subject.path)
-        if serious or group[0][0].size >= _SMALLEST[document.language]:
-            titles = subject.listed(section.title for section, _ in group)
-            yield Defect(
-                "boilerplate" if shared.others > 1 else "copied",
-                "major" if serious else "minor",
-                group[0][0].line,
-                f"{largest.mark:x}",
-                {"titles": titles, "count": shared.others, "example": shared.example},
-            )
+    for section, passages in found:
+        if section.size >= _SMALLEST[document.language]:
+            yield _defect(subject, [section], passages, "minor")
 
 
-def _borrowed_sections(subject: Subject, borrowed: list[Passage]) -> Iterator[tuple[Section, Passage]]:
-    """The outermost such sections, each with its largest borrowed passage."""
+def _defect(subject: Subject, sections: list[Section], passages: list[Passage], severity: Severity) -> Defect:
+    largest = max(passages, key=lambda passage: passage.size)
+    shared = subject.shared[largest.mark]
+    titles = subject.listed(section.title for section in sections)
+    values = {"titles": titles, "count": shared.others, "example": shared.example}
+    wording = "boilerplate" if shared.others > 1 else "copied"
+    return Defect(wording, severity, sections[0].line, f"{largest.mark:x}", values)
+
+
+def _fill(subject: Subject, passages: list[Passage], line: int, end: int, share: float) -> bool:
+    """Measured against original text alone, so that more padding does not thin them out."""
+    size = sum(passage.size for passage in passages)
+    allowed = size * (1 - share) / share
+    return size > 0 and own_size(subject, line, end, allowed + 1, "shared") <= allowed
+
+
+def _is_stock(subject: Subject, passage: Passage) -> bool:
+    shared = subject.shared[passage.mark]
+    # A SpecDojo rulebook quotes its sample.
+    quoted = subject.summary.specdojo and subject.corpus.kind_of(shared.example) != subject.kind
+    return is_borrowed(subject, passage) and not (quoted and shared.others == 1)
+
+
+def _came_first(subject: Subject, passage: Passage) -> bool:
+    """Of two drafts with the same text, the earlier is taken for the original."""
+    shared = subject.shared[passage.mark]
+    earlier = "" < subject.summary.date < subject.corpus.summaries[shared.example].date
+    return earlier and shared.others == 1 and not shared.good
+
+
+def _borrowed_sections(subject: Subject, borrowed: list[Passage]) -> Iterator[tuple[Section, list[Passage]]]:
+    """The outermost such sections, each with its borrowed passages."""
     title = title_section(subject.document)
     covered = 0
     for section in subject.document.sections:
         if section.line > covered and section is not title:
             inside = between(borrowed, section.line, section.end)
-            if inside and sum(passage.size for passage in inside) >= _OF_A_SECTION * section.size:
+            if _fill(subject, inside, section.line, section.end, _OF_A_SECTION):
                 covered = section.end
-                yield section, max(inside, key=lambda passage: passage.size)
+                yield section, inside

@@ -5,13 +5,32 @@ from itertools import zip_longest
 
 from tehon.corpus.expectation import FEWEST_GOOD, MOST
 from tehon.corpus.summary import title_section
+from tehon.rules.own_text import own_size
 from tehon.rules.subject import Defect, Subject
+
+# "Not applicable." may rightly stand under several headings.
+_A_PHRASE = 40
 
 
 def empty_section(subject: Subject) -> Iterator[Defect]:
+    if subject.role == "member":
+        yield from _hollow(subject)
+        if not all(section.size for section in subject.document.sections):
+            yield from _empty(subject)
+
+
+def _hollow(subject: Subject) -> Iterator[Defect]:
+    """Filled only by repeating other text. Where its usual size is known, thin-section says so."""
+    for norm in subject.norm.sections if subject.copies else ():
+        section = subject.sections.get(norm.key)
+        if not (section and section.size > _A_PHRASE and norm.expected and not norm.low_size):
+            continue
+        if not own_size(subject, section.line, section.end, 1, "repeated"):
+            yield Defect("hollow_section", "major", section.line, section.key, {"title": section.title})
+
+
+def _empty(subject: Subject) -> Iterator[Defect]:
     sections = subject.document.sections
-    if subject.role != "member" or all(section.size for section in sections):
-        return
     wanted = {subject.sections[n.key].line: n for n in subject.norm.sections if n.key in subject.sections}
     title = title_section(subject.document)
     covered = 0

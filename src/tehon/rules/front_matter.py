@@ -16,15 +16,16 @@ def front_matter(subject: Subject) -> Iterator[Defect]:
 def _against_peers(subject: Subject) -> Iterator[Defect]:
     document, norm = subject.document, subject.norm
     absent = {key: count for key, count in norm.keys.items() if key not in document.meta}
-    evidence: dict[str, object] = {"among": norm.good, "kind": subject.kind.name}
-    if absent and not document.front.data:
+    if not absent:
+        return
+    keys = ", ".join(f"`{key}`" for key in sorted(absent))
+    values = {"keys": keys, "count": min(absent.values()), "among": norm.good, "kind": subject.kind.name}
+    if document.front.data:
+        yield Defect("missing_keys", "minor", subject.key_line(), " ".join(sorted(absent)), values)
+    else:
         # Without an id or a status, tools cannot find or sort it. Without a page weight, they can.
         severity: Severity = "major" if absent.keys() & {"id", "status"} else "minor"
-        values = evidence | {"keys": ", ".join(absent), "count": min(absent.values())}
         yield Defect("no_front_matter", severity, document.first_line, "", values)
-        return
-    for key, count in absent.items():
-        yield Defect("missing_key", "minor", subject.key_line(), key, evidence | {"key": key, "count": count})
 
 
 def _against_schema(subject: Subject, path: str) -> Iterator[Defect]:

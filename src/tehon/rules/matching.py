@@ -19,7 +19,11 @@ def match_sections(norm: Norm, sections: Sequence[Section]) -> dict[str, Section
     joined = [section for section in matched.values() if any(word in section.title for word in _joiners())]
     for wanted in norm.sections:
         if wanted.key not in matched and (wanted.expected or wanted.usual):
-            like = (section for section in spare if _alike(wanted.key, section.key))
+            like = (
+                section
+                for section in spare
+                if section.key not in wanted.besides and _alike(wanted.key, section.key)
+            )
             both = (section for section in joined if wanted.key in section.key)
             if found := next(like, None) or next(both, None):
                 matched[wanted.key] = found

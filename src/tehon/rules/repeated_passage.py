@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from tehon.documents.passages import Passage
 from tehon.rules.subject import Defect, Subject
 
 # Shorter ones are labels and stock phrases, which parallel sections rightly repeat.
@@ -10,22 +9,16 @@ _SMALLEST = {"en": 80, "ja": 40}
 
 
 def repeated_passage(subject: Subject) -> Iterator[Defect]:
-    document = subject.document
-    if subject.role in ("template", "housekeeping") or len(subject.first_lines) == len(document.passages):
+    if subject.role in ("template", "housekeeping") or not subject.copies:
         return
-    smallest = _SMALLEST[document.language]
-    copies: dict[int, list[Passage]] = {}
-    for passage in document.passages:
-        enough = {"paragraph": smallest, "quote": smallest, "list": 2 * smallest}.get(passage.kind)
-        if enough and passage.size >= enough and subject.first_lines[passage.mark] != passage.line:
-            copies.setdefault(passage.mark, []).append(passage)
-    padded = 3 * sum(passage.size for found in copies.values() for passage in found) >= document.size
-    for index, (mark, found) in enumerate(copies.items()):
-        values: dict[str, object] = {"first": subject.first_lines[mark], "count": len(found) + 1}
+    smallest = _SMALLEST[subject.document.language]
+    enough = {"paragraph": smallest, "quote": smallest, "list": 2 * smallest}
+    repeats = [c for c in subject.copies.values() if c[0].kind in enough and c[0].size >= enough[c[0].kind]]
+    # Where a third of the document is repetition, the first finding says so by its severity.
+    padded = 3 * sum(copies[0].size * (len(copies) - 1) for copies in repeats) >= subject.document.size
+    for first, second, *more in repeats:
+        values: dict[str, object] = {"first": first.line, "count": 2 + len(more)}
         yield Defect(
-            "repeated_passage",
-            "major" if padded and not index else "minor",
-            found[0].line,
-            f"{mark:x}",
-            values,
+            "repeated_passage", "major" if padded else "minor", second.line, f"{first.mark:x}", values
         )
+        padded = False

@@ -10,7 +10,9 @@ from msgspec import Struct
 from tehon.corpus.corpus import Corpus
 from tehon.corpus.norm import Norm, SectionNorm
 from tehon.corpus.roles import serial
+from tehon.corpus.sharing import Shared
 from tehon.documents.document import Document
+from tehon.documents.passages import Passage
 from tehon.documents.sections import Section
 from tehon.findings import Severity
 from tehon.rules.matching import match_sections
@@ -56,9 +58,20 @@ class Subject:
         return self.corpus.consult(chosen[0] if chosen else None)
 
     @cached_property
-    def first_lines(self) -> dict[int, int]:
-        """Where each passage first stands, by its mark."""
-        return {passage.mark: passage.line for passage in reversed(self.document.passages)}
+    def shared(self) -> dict[int, Shared]:
+        """The passages that other documents have too, by their mark."""
+        return self.corpus.sharing.of(self.path, self.summary.marks)
+
+    @cached_property
+    def copies(self) -> dict[int, list[Passage]]:
+        """The passages that stand more than once, by their mark."""
+        passages = self.document.passages
+        if len({passage.mark for passage in passages}) == len(passages):
+            return {}
+        by_mark: dict[int, list[Passage]] = {}
+        for passage in passages:
+            by_mark.setdefault(passage.mark, []).append(passage)
+        return {mark: found for mark, found in by_mark.items() if len(found) > 1}
 
     @property
     def is_stranger(self) -> bool:

@@ -51,7 +51,8 @@ def _contents(template: Document) -> tuple[set[int], set[str]]:
 
 def _is_left(subject: Subject, passage: Passage) -> bool:
     """Good documents show which of a template's text is meant to stay, as a licence is."""
-    kept = subject.corpus.sharing.of(passage.mark, subject.path).good
+    shared = subject.shared.get(passage.mark)
+    kept = shared.good if shared else 0
     if _is_prompt(subject.document, passage):
         return kept < max(2, subject.norm.good / 5)
     return kept == 0 and subject.norm.good >= FEWEST_GOOD and not subject.good

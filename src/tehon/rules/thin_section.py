@@ -17,13 +17,22 @@ def thin_section(subject: Subject) -> Iterator[Defect]:
         section = subject.sections.get(norm.key)
         if section is None or not section.size or not norm.low_size or subject.has_placeholder(section):
             continue
-        size = own_size(subject, section.line, section.end, norm.low_size)
+        line = _A_LINE[subject.document.language]
+        # A section that is one line everywhere is a formula, such as a licence, and rightly copied.
+        formula = norm.typical_size <= line
+        size = own_size(
+            subject, section.line, section.end, norm.low_size, "repeated" if formula else "borrowed"
+        )
         if size >= norm.low_size or size * 2 > norm.typical_size:
             continue
-        a_line = size <= _A_LINE[subject.document.language]
+        a_line = size <= line
         if (a_line and norm.count * 2 > norm.among) or (size * 3 <= norm.low_size and norm.expected):
             padded = section.size >= norm.low_size or not size
-            serious = a_line and _is_gutted(subject, section, norm, size) and not (padded and subject.good)
+            # Good documents on kindred subjects do share a whole section now and then.
+            kindred = (
+                subject.good and not size and own_size(subject, section.line, section.end, 1, "repeated")
+            )
+            serious = a_line and not kindred and _is_gutted(subject, section, norm, size)
             yield Defect(
                 "padded_section" if padded else "thin_section",
                 "major" if serious else "minor",
@@ -45,4 +54,4 @@ def _is_gutted(subject: Subject, section: Section, norm: SectionNorm, size: int)
     if subject.good and size * 2 > _A_LINE[subject.document.language]:
         return False
     text = " ".join(subject.document.visible[section.line : section.end]).strip(" *_-(（")
-    return not pattern("nothing_to_say").match(text)
+    return section.size >= norm.low_size or not pattern("nothing_to_say").match(text)
