@@ -18,6 +18,8 @@ from tehon.rules.dismissals import identity
 
 # A line that several deleted files had says nothing about which of them was renamed.
 _TELLING = 5
+# Today's findings that are old, by rule, cause and line; and the earlier findings that are gone.
+_Comparison = tuple[set[tuple[str, str, int]], list[Finding]]
 
 
 class Changes:
@@ -31,7 +33,7 @@ class Changes:
         self._changed = set(paths)
         self._earlier = earlier
         self._earlier_files = files
-        self._old: dict[str, set[tuple[str, str, int]]] = {}
+        self._old: dict[str, _Comparison] = {}
 
     def is_new(self, document: Document, finding: Finding) -> bool:
         if document.path not in self._earlier:
@@ -44,16 +46,23 @@ class Changes:
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), finding.cause))
             if target in self._earlier_files:
                 return True  # the text is old, but the link worked then
-        if document.path not in self._old:
-            self._old[document.path] = self._old_findings(document, text)
-        return (finding.rule, finding.cause, finding.line) not in self._old[document.path]
+        return (finding.rule, finding.cause, finding.line) not in self._compared(document)[0]
 
-    def _old_findings(self, document: Document, text: str) -> set[tuple[str, str, int]]:
+    def fixed(self, document: Document) -> list[Finding]:
+        """What the rules found in the earlier text, at its lines, and find no more."""
+        return self._compared(document)[1] if document.path in self._earlier else []
+
+    def _compared(self, document: Document) -> _Comparison:
+        if document.path not in self._old:
+            self._old[document.path] = self._compare(document, self._earlier[document.path][1])
+        return self._old[document.path]
+
+    def _compare(self, document: Document, text: str) -> _Comparison:
         """Each earlier finding accounts for one of today's: the same one, else one on a like line."""
         try:
             before = Document(document.path, text)
         except FileError:
-            return set()
+            return set(), []
         earlier = defaultdict(list)
         for finding in check(before, self._corpus):
             earlier[finding.rule, finding.cause].append((identity(before, finding), finding))
@@ -69,7 +78,7 @@ class Changes:
                         old.add(key)
                         del known[index]
                         break
-        return old
+        return old, [finding for left in earlier.values() for _, finding in left]
 
 
 def _alike(first: str, second: str) -> bool:
