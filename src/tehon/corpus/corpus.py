@@ -41,6 +41,7 @@ class Corpus:
         self.paths = list(store.summaries)
         self._store = store
         self._remembered: dict[Hashable, Any] = {}
+        self._is_good: dict[str, bool] = {}
         roles = {path: role_of(path, summary) for path, summary in self.summaries.items()}
         roles |= dict.fromkeys(filter(None, map(_template_path, config.kinds.values())), "template")
         self._placed = place_documents(self.summaries, roles, config)
@@ -110,7 +111,9 @@ class Corpus:
         return self.goodness(self.kind_of(path)).status(path)[0] if path in self.summaries else ""
 
     def is_good(self, path: str) -> bool:
-        return path in self.goodness(self.kind_of(path)).good
+        if path not in self._is_good:
+            self._is_good[path] = path in self.goodness(self.kind_of(path)).good
+        return self._is_good[path]
 
     def standing(self, path: str) -> Standing:
         if not self.is_good(path):

@@ -131,8 +131,10 @@ def _loose(text: str) -> str:
 
 def anchors_of(document: Document) -> set[str]:
     names = [title for section in document.sections for title in (section.title, section.key)]
-    if "=" in document.text or "{" in document.text:
-        names += _NAMED_ANCHOR.findall(document.text)
+    marked = (
+        line for line in document.lines if "id=" in line or "name=" in line or ("{" in line and "#" in line)
+    )
+    names += _NAMED_ANCHOR.findall("\n".join(marked))
     # Headings inside lists, quotes and HTML are no sections, but have anchors.
     names += (line.lstrip("#> -*") for line in document.visible if "# " in line[:12])
     return set(map(_loose, names))

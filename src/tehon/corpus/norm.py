@@ -106,14 +106,13 @@ class Standard:
             said = {}  # the template is that of the other generation
         binding = stated is not None and stated.by_rulebook
         own = {section.key for section in target.sections}
+        pools = [(pool, pool.bit_count()) for pool in (peers, generation, near)]
         sections = []
         for key in said if binding else dict.fromkeys([*said, *self._common]):
             having = self._having.get(key, 0) & peers
-            if key not in said and having.bit_count() * 2 <= near.bit_count():
+            if key not in said and having.bit_count() * 2 <= pools[2][1]:
                 continue
-            tallies = [
-                Tally((having & pool).bit_count(), pool.bit_count()) for pool in (peers, generation, near)
-            ]
+            tallies = [Tally((having & pool).bit_count(), size) for pool, size in pools]
             level, tally = expectation(tallies, said.get(key), binding, standing)
             if level == "expected" and standing != "draft" and not binding and self._predates(target, having):
                 level = "usual"
@@ -122,7 +121,7 @@ class Standard:
                 sections.append(
                     SectionNorm(
                         key=key,
-                        title=bare_title(said[key].title) if key in said else self._titles[key],
+                        title=said[key].title if key in said else self._titles[key],
                         count=tally.have,
                         among=tally.among,
                         filled=1 - (self._empty.get(key, 0) & peers).bit_count() / max(having.bit_count(), 1),
@@ -161,11 +160,13 @@ class Standard:
         with two that it has.
         """
         own = {section.key: self._having.get(section.key, 0) & peers for section in target.sections}
+        lacking = [key for key in self._common if key not in own]
         markers = [having for having in own.values() if having.bit_count() >= 2]
         foreign = []
-        for key in self._common:
+        enough = max(2, peers.bit_count() / 5)
+        for key in lacking:
             having = self._having[key] & peers
-            if key not in own and having.bit_count() >= max(2, peers.bit_count() / 5):
+            if having.bit_count() >= enough:
                 rivals = [marker for marker in markers if not marker & having]
                 if len(rivals) >= 2:
                     foreign.append(having)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from tehon.documents.document import Document
 _QUOTED = re.compile(r"``.*?``|`[^`]*`|\"[^\"]{0,40}\"|“[^”]{0,40}”|「[^」]{0,40}」|\]\([^)]*\)|https?://\S+")
 _DECORATION = " \t>#*_-+`~[]()<{}|.:;!/。、：（）【】「」…0123456789　"
 _LONGEST_LINE = 4000
+_LONGEST_PHRASE = 60
 # So many different marks on consecutive lines are a list of what each means.
 _LEGEND = 3
 
@@ -49,25 +51,28 @@ def find_placeholders(document: Document) -> list[Placeholder]:
 
 def _suspect_lines(document: Document) -> list[int]:
     """Plain searches first: they are many times as fast as a regular expression."""
-    text = "\n".join(document.visible).encode().lower()
-    places = []
-    for hint in _hints(document.language == "en"):
-        place = text.find(hint)
+    lines = document.visible
+    short = [line if len(line) < _LONGEST_PHRASE or "|" in line else "" for line in lines]
+    english = document.language == "en"
+    return sorted(
+        {*_holding(lines, _hints("mark_hints", english)), *_holding(short, _hints("phrase_hints", english))}
+    )
+
+
+def _holding(lines: list[str], hints: list[bytes]) -> Iterator[int]:
+    text = "\n".join([*lines, ""]).encode().lower()
+    for hint in hints:
+        number, above, place = 1, 0, text.find(hint)
         while place >= 0:
-            places.append(place)
-            end = text.find(b"\n", place)
-            place = text.find(hint, end) if end >= 0 else -1
-    lines, number, above = [], 1, 0
-    for place in sorted(places):
-        number += text.count(b"\n", above, place)
-        above = place
-        lines.append(number)
-    return list(dict.fromkeys(lines))
+            number += text.count(b"\n", above, place)
+            yield number
+            above = text.find(b"\n", place)
+            place = text.find(hint, above)
 
 
 @cache
-def _hints(english: bool) -> list[bytes]:
-    return [hint.encode() for hint in words("placeholder_hints") if hint.isascii() or not english]
+def _hints(name: str, english: bool) -> list[bytes]:
+    return [hint.encode() for hint in words(name) if hint.isascii() or not english]
 
 
 def _in_front(line: str) -> str | None:
@@ -89,7 +94,7 @@ def _in_prose(line: str) -> str | None:
     prose = _QUOTED.sub(" ", line)
     if match := pattern("placeholder_sentences").search(prose):
         return match[0].strip(" :：。")
-    mark = _marks().search(pattern("placeholder_mentions").sub(" ", prose))
+    mark = _marks().search(prose) and _marks().search(pattern("placeholder_mentions").sub(" ", prose))
     return mark[0] if mark else None
 
 

@@ -1,7 +1,7 @@
 """What a file is for, as far as its name and place tell."""
 
 import re
-from posixpath import basename, dirname, splitext
+from posixpath import basename, dirname
 from typing import Literal
 
 from tehon.corpus.summary import Summary
@@ -15,7 +15,7 @@ _FOLDER_PAGES = ("readme", "index")
 
 
 def stem(path: str) -> str:
-    return splitext(basename(path))[0].lower()
+    return path.rpartition("/")[2].rpartition(".")[0].lower()
 
 
 def is_folder_page(path: str) -> bool:
@@ -24,7 +24,8 @@ def is_folder_page(path: str) -> bool:
 
 def own_name(path: str) -> str:
     """A README goes by the name of its folder."""
-    return basename(dirname(path)).lower() if is_folder_page(path) else stem(path)
+    name = stem(path)
+    return basename(dirname(path)).lower() if name in _FOLDER_PAGES else name
 
 
 def serial(path: str) -> int | None:

@@ -30,10 +30,11 @@ class Sharing:
 
     def of(self, path: str, marks: list[int]) -> dict[int, Shared]:
         """Those of `marks` that a document other than `path` has."""
-        on_disk = set(self._summaries[path].marks if path in self._summaries else ())
+        original = self._summaries[path].marks if path in self._summaries else []
+        on_disk = set(original)
         name = own_name(path)
         found = {}
-        for mark in marks:
+        for mark in filter(self._repeated.__contains__, marks) if marks is original else marks:
             if self._counts.get(mark, 0) > (mark in on_disk):
                 holders, good = self._holding(mark)
                 if example := next((holder for other, holder in holders.items() if other != name), ""):

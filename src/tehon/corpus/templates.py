@@ -11,7 +11,7 @@ from tehon.corpus.kinds import home
 from tehon.corpus.summary import Summary, outline
 from tehon.corpus.vocabulary import pattern
 from tehon.documents.document import Document
-from tehon.documents.sections import Section, heading_key
+from tehon.documents.sections import Section, bare_title, heading_key
 from tehon.specdojo import layout
 
 _BLANK = re.compile(
@@ -52,7 +52,9 @@ def template_outline(template: Document) -> Outline:
         if not is_blank(section.title):
             optional = _is_optional(template, section, following)
             stated.append(
-                StatedSection(section.key, section.title, section.level == top and not optional, optional)
+                StatedSection(
+                    section.key, bare_title(section.title), section.level == top and not optional, optional
+                )
             )
     return Outline(template.path, tuple(stated))
 
@@ -78,7 +80,8 @@ def rulebook_outlines(rulebook: Document) -> list[Outline]:
     for scope, table in layout.outline_tables(rulebook):
         rows = [(title, required) for title, required in table if not is_blank(title)]
         stated = (
-            StatedSection(heading_key(title), title, required, not required) for title, required in rows
+            StatedSection(heading_key(title), bare_title(title), required, not required)
+            for title, required in rows
         )
         outlines.append(Outline(rulebook.path, tuple(stated), by_rulebook=True, scope=scope))
     return outlines

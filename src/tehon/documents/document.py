@@ -109,7 +109,7 @@ class Document:
     @cached_property
     def language(self) -> Language:
         """Japanese from one kana in fifty characters: specs are full of code and English names."""
-        if self.text.isascii():
+        if self.text.isascii() or not _KANA.search(self.text):
             return "en"
         sample = "".join(self.visible)[:20_000]
         return "ja" if len(_KANA.findall(sample)) * 50 >= len("".join(sample.split())) > 0 else "en"

@@ -19,7 +19,6 @@ _PARSER = pyromark.Markdown(
     | pyromark.Options.ENABLE_WIKILINKS
 )
 _KINDS: dict[str, BlockKind] = {
-    "Heading": "heading",
     "List": "list",
     "Table": "table",
     "CodeBlock": "code",
@@ -82,7 +81,7 @@ class _Scan:
         self.source = source
         self.path = path
         self.lines_above = first_line - 1
-        self.starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        self.starts = [0, *accumulate([len(line) + 1 for line in source.split(b"\n")])]
         self.body = Body([], [], [], [])
 
     def read(self, events: Any) -> None:
@@ -107,7 +106,7 @@ class _Scan:
             elif "End" in event:
                 depth -= 1
                 if depth == 0:
-                    self.close(event["End"], span, "".join(title or ()))
+                    self.close(event["End"], span, title)
                     title = None
             elif "InlineHtml" in event:
                 if event["InlineHtml"].startswith("<!--"):
@@ -129,12 +128,17 @@ class _Scan:
         elif "CodeBlock" in tag:
             self.body.code.append(self.extent(span))
 
-    def close(self, tag: str | dict[str, Any], span: dict[str, int], title: str) -> None:
-        kind = _KINDS.get(tag if isinstance(tag, str) else next(iter(tag)), "paragraph")
+    def close(self, tag: Any, span: dict[str, int], title: list[str] | None) -> None:
+        line, end = self.extent(span)
+        if title is not None:
+            self.body.blocks.append(
+                Block("heading", line, end, int(tag["Heading"][1]), "".join(title).strip())
+            )
+            return
+        kind = _KINDS.get(tag if type(tag) is str else next(iter(tag)), "paragraph")
         if kind == "html" and not _COMMENT.sub(b"", self.source[span["start"] : span["end"]]).strip():
             kind = "comment"
-        level = int(tag["Heading"][1]) if kind == "heading" and isinstance(tag, dict) else 0
-        self.body.blocks.append(Block(kind, *self.extent(span), level, title.strip()))
+        self.body.blocks.append(Block(kind, line, end))
 
     def find_comments(self, pattern: re.Pattern[bytes], start: int, end: int) -> None:
         for match in pattern.finditer(self.source, start, end):
@@ -159,6 +163,9 @@ class _Scan:
 
     def extent(self, span: dict[str, int]) -> tuple[int, int]:
         """First and last line. The parser counts the blank lines after a list as part of it."""
-        start = span["start"]
-        length = len(self.source[start : span["end"]].rstrip())
-        return self.line(start), self.line(start + max(length - 1, 0))
+        start, last = span["start"], span["end"] - 1
+        while last > start and self.source[last] in b" \t\n":
+            last -= 1
+        return self.lines_above + bisect_right(self.starts, start), self.lines_above + bisect_right(
+            self.starts, last
+        )

@@ -12,21 +12,19 @@ from tehon.wording import LANGUAGES, phrases
 def match_sections(norm: Norm, sections: Sequence[Section]) -> dict[str, Section]:
     own = {section.key: section for section in sections}
     matched = {wanted.key: own[wanted.key] for wanted in norm.sections if wanted.key in own}
+    unmatched = [wanted for wanted in norm.sections if wanted.usual and wanted.key not in own]
+    if not unmatched:
+        return matched
     depth = max((section.level for section in matched.values()), default=6)
     top = min((section.level for section in matched.values()), default=depth)
     spare = [section for section in sections if section.key not in matched and section.level <= top]
     # "Rationale and alternatives" may stand for two sections, so the norm's own headings can serve too.
     joined = [section for section in matched.values() if any(word in section.title for word in _joiners())]
-    for wanted in norm.sections:
-        if wanted.key not in matched and (wanted.expected or wanted.usual):
-            like = (
-                section
-                for section in spare
-                if section.key not in wanted.besides and _alike(wanted.key, section.key)
-            )
-            both = (section for section in joined if wanted.key in section.key)
-            if found := next(like, None) or next(both, None):
-                matched[wanted.key] = found
+    for wanted in unmatched:
+        like = (s for s in spare if s.key not in wanted.besides and _alike(wanted.key, s.key))
+        both = (section for section in joined if wanted.key in section.key)
+        if found := next(like, None) or next(both, None):
+            matched[wanted.key] = found
     return matched
 
 

@@ -1,6 +1,7 @@
 """How much of a document is its own: repeating or copying text fills no gap."""
 
 import re
+from collections import Counter
 from typing import Literal
 
 from tehon.documents.passages import Passage, between
@@ -25,7 +26,6 @@ def own_size(subject: Subject, line: int, end: int, enough: float, discount: Dis
     """The size of the original text on these lines. Counting stops at `enough`."""
     document = subject.document
     size = 0
-    sentences: set[str] = set()
     for passage in between(document.passages, line, end):
         # Text that is repeated outside these lines fills neither place, and within them counts once.
         copies = subject.copies.get(passage.mark)
@@ -37,10 +37,15 @@ def own_size(subject: Subject, line: int, end: int, enough: float, discount: Dis
             continue
         size += passage.size
         if passage.kind == "paragraph":
-            text = "".join(document.visible[passage.line - 1 : passage.end]).replace(" ", "")
-            for sentence in _SENTENCE.findall(text):
-                size -= len(sentence) + 1 if sentence in sentences else 0
-                sentences.add(sentence)
+            size -= _said_again("".join(document.visible[passage.line - 1 : passage.end]))
         if size >= enough:
             break
     return max(size, 0)
+
+
+def _said_again(text: str) -> int:
+    """The size of a paragraph's repeated sentences. One that is padded so starts or ends with one."""
+    if text.count(text[:10]) < 2 and text.count(text[-10:]) < 2:
+        return 0
+    counts = Counter(_SENTENCE.findall(text.replace(" ", "")))
+    return sum((len(sentence) + 1) * (count - 1) for sentence, count in counts.items())

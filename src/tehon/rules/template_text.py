@@ -8,7 +8,6 @@ from tehon.corpus.templates import is_blank
 from tehon.corpus.vocabulary import pattern
 from tehon.documents.document import Document
 from tehon.documents.passages import Passage
-from tehon.documents.sections import squeeze
 from tehon.findings import Severity
 from tehon.rules.subject import Defect, Subject
 
@@ -21,8 +20,8 @@ def template_text(subject: Subject) -> Iterator[Defect]:
     document = subject.document
     values: dict[str, object] = {"template": template.path}
     for line in (*range(1, document.front.end), *(section.line for section in document.sections)):
-        if blanks and squeeze(document.visible[line - 1]) in blanks:
-            yield Defect("template_text", "major", line, squeeze(document.visible[line - 1]), values)
+        if (text := document.visible[line - 1].strip()) in blanks:
+            yield Defect("template_text", "major", line, text, values)
     reported = {mark.line for mark in subject.summary.placeholders}
     left = [
         p for p in document.passages if p.mark in marks and p.line not in reported and _is_left(subject, p)
@@ -45,7 +44,7 @@ def _contents(template: Document) -> tuple[set[int], set[str]]:
     """The marks of its passages, and its headings and front matter lines that have a blank to fill."""
     lines = (*range(1, template.front.end), *(section.line for section in template.sections))
     texts = (template.visible[line - 1] for line in lines)
-    blanks = {squeeze(text) for text in texts if is_blank(text.rpartition(": ")[2])}
+    blanks = {text.strip() for text in texts if is_blank(text.rpartition(": ")[2])}
     return {passage.mark for passage in template.passages if passage.size >= SHORTEST_SHARED}, blanks
 
 
