@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -12,7 +12,7 @@ from tehon.documents.document import split_lines
 from tehon.findings import SEVERITIES, Severity
 from tehon.plans.text import unpadded
 
-_TYPES = ("defect", "missing", "contradiction")
+_TYPES = ("defect", "contradiction")
 # What hosted APIs allow in an enum: this many values, this many characters, and no quotation mark.
 _MOST_CHOICES = 1000
 _CHOICE_CHARACTERS = 15_000
@@ -45,7 +45,7 @@ class _Finding(Struct, frozen=True):
     message: Annotated[str, Meta(pattern=r"\S")]
     severity: Severity
     contradicts: str = ""
-    type: Literal["defect", "missing", "contradiction"] = "defect"
+    type: str = "defect"
 
 
 class _Answer(Struct, frozen=True):
@@ -54,26 +54,26 @@ class _Answer(Struct, frozen=True):
     resolved: tuple[int, ...] = ()
 
 
-def answer_schema(bounds: Bounds, choices: Sequence[str] = ()) -> dict[str, Any]:
-    """With `choices`, every quote is one of them, and so real by construction."""
-    free = {"type": "string", "maxLength": bounds.quote}
-    quote = {"$ref": "#/$defs/line"} if choices else free
+def answer_schema(bounds: Bounds, choices: Sequence[str] = (), *, earlier: int = 0) -> dict[str, Any]:
+    """With `choices`, every quote is one of them, and so real by construction.
+
+    `earlier` is the number of earlier findings, which the answer may declare resolved.
+    """
+    quote = {"$ref": "#/$defs/line"} if choices else {"type": "string", "maxLength": bounds.quote}
     finding = _object(
         quote=quote,
-        contradicts=quote if choices else free,
-        message={"type": "string", "minLength": 2, "maxLength": bounds.message},
         type={"type": "string", "enum": list(_TYPES)},
+        contradicts={"anyOf": [{"type": "string", "enum": [""]}, quote]} if choices else quote,
+        message={"type": "string", "minLength": 2, "maxLength": bounds.message},
         severity={"type": "string", "enum": list(SEVERITIES)},
     )
+    number = {"type": "integer", "minimum": 1, "maximum": earlier}
     schema = _object(
         evidence=quote,
         findings={"type": "array", "maxItems": bounds.findings, "items": finding},
-        resolved={"type": "array", "maxItems": bounds.findings * 3, "items": _NUMBER},
+        **({"resolved": {"type": "array", "maxItems": min(earlier, 20), "items": number}} if earlier else {}),
     )
     return schema | {"$defs": {"line": {"type": "string", "enum": list(choices)}}} if choices else schema
-
-
-_NUMBER = {"type": "integer", "minimum": 1, "maximum": 999}
 
 
 def _object(**properties: Any) -> dict[str, Any]:

@@ -88,10 +88,11 @@ class ByViewpoint:
     def _request(self, part: Part, name: str, *, tightest: bool = False) -> Request:
         bounds = bounds_for(self.context_size, tightest=tightest)
         lines = self.plan.document.visible[part.line - 1 : part.end]
+        choices = line_choices(lines, bounds) if self._picks_lines else ()
         return Request(
             self.plan.id,
             self._questions[name],
             shared_text(self.plan, self.material, part, self.context_size),
-            answer_schema(bounds, line_choices(lines, bounds) if self._picks_lines else ()),
+            answer_schema(bounds, choices, earlier=len(self.plan.earlier)),
             bounds.tokens,
         )

@@ -11,14 +11,18 @@ from tehon.plans.templates import macros
 from tehon.plans.text import tokens
 from tehon.wording import phrases, say
 
+# Context sizes below which fewer findings are listed, and the rubric's examples left out.
 _ROOMY = 32_000
+_CRAMPED = 6000
 # The chat template's own tokens, and the note that heads a part.
 _FRAMING = 220
 
 
 @cache
 def _macros(context_size: int) -> Any:
-    return macros("chat.md.j2", listed=20 if context_size >= _ROOMY else 3)
+    return macros(
+        "chat.md.j2", listed=20 if context_size >= _ROOMY else 3, with_examples=context_size >= _CRAMPED
+    )
 
 
 def shared_text(plan: Plan, material: Material, part: Part, context_size: int) -> str:

@@ -11,7 +11,7 @@ from tehon.plans.text import compact, share_out, shorten, tokens
 
 # For a judge that does not say, and for plan files.
 DEFAULT_CONTEXT = 128_000
-LARGEST_DIGEST = 1500
+LARGEST_DIGEST = 1200
 _SMALLEST_PART = 300
 _SMALLEST_EXCERPT = 150
 

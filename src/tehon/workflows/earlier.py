@@ -18,8 +18,10 @@ from tehon.workflows.workspace import Workspace
 
 def other_grades(workspace: Workspace, document: Document) -> list[Stored]:
     """Those outside .tehon/."""
-    sidecar = read_sidecar(workspace.project, document) if workspace.project else None
-    return [stored for stored in (sidecar, read_inline(document)) if stored]
+    project = workspace.project
+    sidecar = read_sidecar(project, document) if project else None
+    inline = read_inline(document, project.graded_as(document) if project else None)
+    return [stored for stored in (sidecar, inline) if stored]
 
 
 def last_grade(workspace: Workspace, document: Document) -> Stored | None:

@@ -69,11 +69,15 @@ class Finisher:
     def _write(self, document: Document, grade: Grade, judgement: Judgement | None) -> tuple[Document, Grade]:
         """The document and its grade, with the lines that they have afterwards."""
         workspace, project = self.workspace, self.workspace.project
+        encoding = workspace.corpus.config.encoding
         if self.inline:
-            text = with_grade(document, grade, project.target_of(document.path) if project else None)
-            if save(workspace.root, document, text, workspace.corpus.config.encoding):
+            target = project.graded_as(document) if project else None
+            text = with_grade(
+                document, grade, target, project.done_criteria(document.path) if project else ()
+            )
+            if save(workspace.root, document, text, encoding):
                 document = Document(document.path, text)
                 grade = workspace.grade(document, judgement)
         if self.sidecar and project:
-            write_sidecar(project, document, grade)
+            write_sidecar(project, document, grade, encoding)
         return document, grade

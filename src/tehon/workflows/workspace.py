@@ -48,8 +48,6 @@ class Workspace:
             self._own_rubric = {it: load_rubric(self.root, own, it) for it in LANGUAGES} if own else None
         except FileError as error:
             raise UsageError(str(error)) from error
-        if project and not self.project:
-            raise UsageError(f"--project needs a SpecDojo project, and {self.root} has no .specdojo/.")
 
     def language(self, document: Document) -> Language:
         return self._language or document.language
@@ -62,10 +60,7 @@ class Workspace:
         return self.specdojo_rubric(document) or built_in(language)
 
     def specdojo_rubric(self, document: Document) -> Rubric | None:
-        try:
-            return self.project.rubric_for(document) if self.project and not self._own_rubric else None
-        except FileError as error:
-            raise UsageError(str(error)) from error
+        return self.project.rubric_for(document) if self.project and not self._own_rubric else None
 
     def found(self, document: Document) -> list[Finding]:
         """What the rules find."""
