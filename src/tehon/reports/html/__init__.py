@@ -1,1 +1,5 @@
 """Self-contained HTML pages."""
+
+from tehon.reports.html.report import render
+
+__all__ = ["render"]
