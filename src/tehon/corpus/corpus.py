@@ -12,10 +12,11 @@ from tehon.config import Config, KindConfig
 from tehon.corpus.expectation import Standing
 from tehon.corpus.goodness import Goodness
 from tehon.corpus.kinds import Kind, Placement, place_documents
-from tehon.corpus.norm import Norm, Standard
+from tehon.corpus.norm import Norm
 from tehon.corpus.relations import Relations, read_data
 from tehon.corpus.roles import role_of, stem
 from tehon.corpus.sharing import Sharing
+from tehon.corpus.standard import Standard
 from tehon.corpus.store import Store
 from tehon.corpus.summary import Summary
 from tehon.corpus.templates import Outline, choose_template, rulebook_outlines, template_outline

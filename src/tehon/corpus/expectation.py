@@ -44,6 +44,8 @@ def expectation(
     habit = near.share == 1 and near.among >= _A_RUN
     if _nearly_all(wide, standing) and (near.among < FEWEST_GOOD or near.share >= MOST):
         return "expected", wide
+    if habit and wide.share >= MOST and standing != "approved":
+        return "expected", near
     # What was usual when the document was written counts for more than what is usual overall.
     then = near if near.among >= FEWEST_GOOD else wide
     if required and (then.share >= MOST if standing == "draft" else habit and standing == "merged"):

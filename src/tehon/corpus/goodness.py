@@ -27,7 +27,8 @@ class Goodness:
         self._good_statuses = words("good_statuses") if chosen is None else tuple(map(plain, chosen))
         self._known = (*self._good_statuses, *words("good_statuses"), *words("other_statuses"))
         self._statuses: dict[str, tuple[str, str]] = {}
-        marked = [path for path in members if self.status(path)[0]]
+        # A site's `draft: true` says that pages without it are published.
+        marked = [path for path in members if self.status(path)[0] and "draft" not in summaries[path].keys]
         approved = any(map(self.has_good_status, marked))
         # Where only the odd draft is marked, or hardly any document, being there is the approval.
         self.unmarked_are_good = len(marked) * (10 if approved else 2) < len(members)

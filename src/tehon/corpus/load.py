@@ -21,7 +21,7 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
         raise UsageError(f"{root}: the root is not a folder. Check --root.")
     root = root and _real(root)
     here = _real(Path())
-    places = {str(path): _locate(path, root) for path in paths}
+    places = {str(path): _locate(path, root, here) for path in paths}
     places = places or {".": here if root is None or here.is_relative_to(root) else root}
     root = root or _find_root(list(places.values()), here)
     config = load_config(root)
@@ -47,21 +47,20 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _locate(path: Path, root: Path | None) -> Path:
-    """A file that is a link stays where it is, so that it cannot draw the root to its target."""
-    if root and not os.path.lexists(path):
-        path = root / path if os.path.lexists(root / path) else path
+def _locate(path: Path, root: Path | None, here: Path) -> Path:
+    """A link in the repository stays where it is, so that it cannot draw the root to its target."""
+    if root and not os.path.lexists(path) and os.path.lexists(root / path):
+        path = root / path
     if not os.path.lexists(path):
         raise UsageError(f"{path}: no such file or folder. Check the path.")
-    for folder in (path.absolute(), *path.absolute().parents):
-        if folder.is_symlink() and _marked(_real(folder.parent)) and ".." not in path.parts:
-            return _real(folder.parent) / path.absolute().relative_to(folder.parent)
+    if (here / path).is_relative_to(here) and ".." not in path.parts and _marked(here):
+        return here / path
     return _real(path) if path.is_dir() else _real(path.parent) / path.name
 
 
 def _marked(folder: Path) -> Path | None:
-    candidates = (f for f in (folder, *folder.parents) if not f.is_symlink())
-    return next((f for f in candidates if any(os.path.lexists(f / name) for name in _ROOT_MARKERS)), None)
+    folders = (folder, *folder.parents)
+    return next((f for f in folders if any(os.path.lexists(f / name) for name in _ROOT_MARKERS)), None)
 
 
 def _find_root(places: list[Path], here: Path) -> Path:

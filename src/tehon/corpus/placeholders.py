@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -37,8 +38,10 @@ def find_placeholders(document: Document) -> list[Placeholder]:
     found = []
     code = document.body.code
     starts = [start for start, _ in code]
-    for number in _suspect_lines(document):
-        line = document.visible[number - 1][:_LONGEST_LINE]
+    english = document.language == "en"
+    lines = document.visible if english else [normalize("NFC", line) for line in document.visible]
+    for number in _suspect_lines(lines, english):
+        line = lines[number - 1][:_LONGEST_LINE]
         start, end = code[index - 1] if (index := bisect_right(starts, number)) else (0, 0)
         if number <= end:
             if mark := _marks().search(line):
@@ -49,11 +52,9 @@ def find_placeholders(document: Document) -> list[Placeholder]:
     return _without_legends(found)
 
 
-def _suspect_lines(document: Document) -> list[int]:
+def _suspect_lines(lines: list[str], english: bool) -> list[int]:
     """Plain searches first: they are many times as fast as a regular expression."""
-    lines = document.visible
     short = [line if len(line) < _LONGEST_PHRASE or "|" in line else "" for line in lines]
-    english = document.language == "en"
     return sorted(
         {*_holding(lines, _hints("mark_hints", english)), *_holding(short, _hints("phrase_hints", english))}
     )

@@ -3,6 +3,7 @@
 import re
 from posixpath import basename, dirname
 from typing import Literal
+from unicodedata import normalize
 
 from tehon.corpus.summary import Summary
 from tehon.corpus.vocabulary import pattern, words
@@ -47,7 +48,7 @@ def role_of(path: str, summary: Summary) -> Role:
 
 def is_named_template(path: str) -> bool:
     """0042-use-an-html-template.md is a decision about templates, not a template."""
-    named = pattern("template_names").search(own_name(path))
+    named = pattern("template_names").search(normalize("NFC", own_name(path)))
     return (bool(named) and serial(path) in (None, 0, 9999)) or basename(dirname(path)).lower() in words(
         "template_folders"
     )

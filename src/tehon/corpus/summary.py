@@ -1,6 +1,7 @@
 """What the corpus needs to know of a document without reading it again."""
 
 import re
+from bisect import bisect_right
 
 from msgspec import Struct
 
@@ -50,7 +51,7 @@ def summarise(document: Document) -> Summary:
     return Summary(
         id=document.field("id"),
         title=title.title if title else document.field("title"),
-        type=document.field("type"),
+        type="" if document.field("type").lower() in words("page_types") else document.field("type"),
         category=document.field("category"),
         status=status,
         status_in_front=in_front,
@@ -65,6 +66,15 @@ def summarise(document: Document) -> Summary:
         marks=list({passage.mark: 0 for passage in document.passages if passage.size >= SHORTEST_SHARED}),
         links=list(dict.fromkeys(filter(None, map(local_target, document.body.links)))),
     )
+
+
+def has_gap(summary: Summary, section: Section) -> bool:
+    """A placeholder stands under the heading."""
+    marks = summary.placeholders
+    start, end = (
+        bisect_right(marks, line, key=lambda mark: mark.line) for line in (section.line, section.end)
+    )
+    return not all(mark.mild for mark in marks[start:end])
 
 
 def local_target(link: Link) -> str | None:

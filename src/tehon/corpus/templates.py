@@ -23,7 +23,7 @@ _ASIDE = re.compile(r"[(（][^)）]*[)）]|`[^`]*`")
 
 def is_blank(text: str) -> bool:
     """It holds something to be replaced, such as "{title of option 1}"."""
-    return bool(_BLANK.search(_ASIDE.sub("", text).strip()))
+    return bool(_BLANK.search(_ASIDE.sub("", text[:1000]).strip()))
 
 
 class StatedSection(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -118,6 +119,15 @@ class Document:
     def first_line(self) -> int:
         """The first line of the body that shows, usually the title."""
         return self.text_line(self.front.end + 1)
+
+    def section_at(self, line: int) -> Section | None:
+        """The innermost section that holds a line."""
+        index = bisect_right(self.sections, line, key=lambda section: section.line)
+        return self.sections[index - 1] if index else None
+
+    def passage_at(self, line: int) -> Passage | None:
+        index = bisect_right(self.passages, line, key=lambda passage: passage.line)
+        return self.passages[index - 1] if index and line <= self.passages[index - 1].end else None
 
     def text_line(self, line: int) -> int:
         """`line` if it shows any text, else the next one that does, else the last that does."""

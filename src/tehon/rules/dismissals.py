@@ -49,11 +49,12 @@ def identity(document: Document, finding: Finding) -> tuple[str, str, str]:
     if finding.rule in _BY_CAUSE_ALONE:
         return finding.rule, finding.cause, ""
     line = min(finding.line, len(document.lines))
-    above = next((section.key for section in reversed(document.sections) if section.line <= line), "")
+    section, passage = document.section_at(line), document.passage_at(line)
     # A paragraph may be wrapped anew, while a table's rows and lines of code are each their own.
-    wrapped = (p for p in document.passages if p.line <= line <= p.end and p.kind == "paragraph")
-    text = next((str(passage.mark) for passage in wrapped), None) or _plain(document.visible[line - 1])
-    return finding.rule, _cause(finding), digest(above, text)
+    text = (
+        str(passage.mark) if passage and passage.kind == "paragraph" else _plain(document.visible[line - 1])
+    )
+    return finding.rule, _cause(finding), digest(section.key if section else "", text)
 
 
 def _cause(finding: Finding) -> str:

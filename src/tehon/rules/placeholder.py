@@ -1,28 +1,31 @@
 """A mark stands where text is still to come."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
+from tehon.corpus.vocabulary import words
 from tehon.rules.subject import Defect, Subject
+
+_PROSE = 120
 
 
 def placeholder(subject: Subject) -> Iterator[Defect]:
     if subject.role == "template" or not subject.summary.placeholders:
         return
-    passages = subject.document.passages
-    starts = [passage.line for passage in passages]
     groups = defaultdict(list)
     for mark in subject.summary.placeholders:
-        index = bisect_right(starts, mark.line) - 1
+        passage = subject.document.passage_at(mark.line)
         # A column of them is one thing left undone.
-        in_table = index >= 0 and passages[index].kind == "table" and mark.line <= passages[index].end
-        groups[starts[index] if in_table else mark.line, mark.text.strip("_ ").casefold()].append(mark)
-    for (_, cause), marks in groups.items():
+        line = passage.line if passage and passage.kind == "table" else mark.line
+        # "Its name is TBD", amid the prose of a good document, was accepted as an open point.
+        amid_prose = passage is not None and passage.kind != "table" and passage.size > _PROSE
+        deferred = subject.good and amid_prose and mark.text in words("deferring_marks")
+        groups[line, mark.text.strip("_ ").casefold(), deferred].append(mark)
+    for (_, cause, deferred), marks in groups.items():
         first = marks[0]
         yield Defect(
             "placeholders" if len(marks) > 1 else "placeholder",
-            "minor" if first.mild or subject.role == "housekeeping" else "major",
+            "minor" if first.mild or deferred or subject.role == "housekeeping" else "major",
             first.line,
             cause,
             {"text": first.text, "count": len(marks)},

@@ -66,8 +66,10 @@ class Changes:
         earlier = defaultdict(list)
         for finding in check(before, self._corpus):
             earlier[finding.rule, finding.cause].append((identity(before, finding), finding))
-        old = set()
         today = check(document, self._corpus)
+        # Adding some of many missing sections regroups the rest, but loses none.
+        lost = {section.key for section in before.sections} - {section.key for section in document.sections}
+        old = {(f.rule, f.cause, f.line) for f in today if f.rule == "missing-section" and not lost}
         for exact in (True, False):
             for finding in today:
                 key = finding.rule, finding.cause, finding.line

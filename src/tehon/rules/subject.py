@@ -1,7 +1,6 @@
 """What every rule is given: one document, and the corpus around it."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -38,6 +37,7 @@ class Subject:
         self.kind = corpus.kind_of(self.path)
         self.role = corpus.placement(self.path).role
         self.good = corpus.is_good(self.path)
+        self.approved = corpus.standing(self.path) == "approved"
         self._language = language
 
     def say(self, name: str, /, **values: object) -> str:
@@ -81,15 +81,6 @@ class Subject:
     def is_expected(self, section: Section | None) -> bool:
         wanted = (norm.key for norm in self.norm.sections if norm.expected)
         return section is not None and section in map(self.sections.get, wanted)
-
-    def section_at(self, line: int) -> Section | None:
-        index = bisect_right(self.document.sections, line, key=lambda section: section.line)
-        return self.document.sections[index - 1] if index else None
-
-    def has_placeholder(self, section: Section) -> bool:
-        return any(
-            section.line < mark.line <= section.end and not mark.mild for mark in self.summary.placeholders
-        )
 
     def key_line(self, *keys: str) -> int:
         """The front matter line that nested keys lead to, as far as they can be followed."""

@@ -28,15 +28,19 @@ def template_text(subject: Subject) -> Iterator[Defect]:
     ]
     by_section: dict[int, list[Passage]] = {}
     for passage in left:
-        section = subject.section_at(passage.line)
+        section = document.section_at(passage.line)
         by_section.setdefault(section.line if section else 0, []).append(passage)
     for passages in by_section.values():
         first = passages[0]
-        section = subject.section_at(first.line)
+        section = document.section_at(first.line)
         alone = section is not None and sum(passage.size for passage in passages) >= section.size
         # A question may stay above its answer. One that stands alone is a gap.
-        gap = alone and (_is_prompt(document, first) or subject.is_expected(section))
-        severity: Severity = "major" if gap or is_blank(_text(document, first)) else "minor"
+        if subject.approved:
+            gap = alone and subject.is_expected(section)
+        else:
+            unanswered = alone and (_is_prompt(document, first) or subject.is_expected(section))
+            gap = unanswered or is_blank(_text(document, first))
+        severity: Severity = "major" if gap else "minor"
         yield Defect("template_text", severity, first.line, f"{first.mark:x}", values)
 
 
@@ -54,7 +58,7 @@ def _is_left(subject: Subject, passage: Passage) -> bool:
     kept = shared.good if shared else 0
     if _is_prompt(subject.document, passage):
         return kept < max(2, subject.norm.good / 5)
-    return kept == 0 and subject.norm.good >= FEWEST_GOOD and not subject.good
+    return kept == 0 and subject.norm.good >= FEWEST_GOOD and not subject.approved
 
 
 def _is_prompt(document: Document, passage: Passage) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tehon.corpus.norm import SectionNorm
+from tehon.corpus.summary import has_gap
 from tehon.corpus.vocabulary import pattern
 from tehon.documents.sections import Section
 from tehon.rules.own_text import own_size
@@ -15,7 +16,7 @@ _A_LINE = {"en": 80, "ja": 40}
 def thin_section(subject: Subject) -> Iterator[Defect]:
     for norm in subject.norm.sections:
         section = subject.sections.get(norm.key)
-        if section is None or not section.size or not norm.low_size or subject.has_placeholder(section):
+        if section is None or not section.size or not norm.low_size or has_gap(subject.summary, section):
             continue
         line = _A_LINE[subject.document.language]
         # A section that is one line everywhere is a formula, such as a licence, and rightly copied.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tehon.documents.document import Document
+from tehon.documents.passages import between
 
 MARKER = ".specdojo"
 NAMESPACE = "specdojo"
@@ -56,11 +57,10 @@ def outline_tables(rulebook: Document) -> Iterator[tuple[str, list[tuple[str, bo
 
     With it comes the start of the names that it is for, where a subheading such as `abc-index` says so.
     """
-    spans = [section for section in rulebook.sections if _OUTLINE_HEADING.search(section.key)]
-    for block in rulebook.body.blocks:
-        if block.kind == "table" and any(span.line < block.line <= span.end for span in spans):
-            heading = next(section for section in reversed(rulebook.sections) if section.line < block.line)
-            scope = _SCOPE.search(rulebook.visible[heading.line - 1])
+    span = next((section for section in rulebook.sections if _OUTLINE_HEADING.search(section.key)), None)
+    for block in between(rulebook.passages, span.line, span.end) if span else ():
+        if block.kind == "table" and (heading := rulebook.section_at(block.line)):
+            scope = _SCOPE.search(rulebook.visible[heading.line - 1][:200])
             if rows := list(_outline_rows(rulebook.visible[block.line - 1 : block.end])):
                 yield scope[1] if scope else "", rows
 
