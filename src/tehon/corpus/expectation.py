@@ -34,7 +34,9 @@ def expectation(
     rulebook says is `binding`; a template may have changed since a good document was written.
     """
     everyone, generation, near = tallies
-    wide = generation if generation.share > everyone.share else everyone
+    # A generation too small to speak for itself is held only to what it shares with the rest.
+    small = generation.among < FEWEST_GOOD and generation.have == generation.among
+    wide = everyone if small else generation
     best = near if near.share > wide.share else wide
     if said and said.optional:
         return None, wide

@@ -52,15 +52,12 @@ class Goodness:
     def _find(self, path: str) -> tuple[str, str]:
         summary = self._summaries[path]
         if summary.status_in_front:
-            return self._word(summary.status) or summary.status, "its front matter"
+            return known_status(summary.status, self._known) or summary.status, "its front matter"
         for beside in self._data_files.get(dirname(path), ()):
             if is_folder_page(path) or stem(beside) == stem(path):
                 status = self._read(beside).get("status")
                 if isinstance(status, str) and status.strip():
-                    return self._word(plain(status)) or plain(status), beside
+                    return known_status(plain(status), self._known) or plain(status), beside
         # In the body a "Status" may be about anything, so only a known word counts.
-        word = self._word(summary.status)
+        word = known_status(summary.status, self._known)
         return (word, "its text") if word else ("", "")
-
-    def _word(self, status: str) -> str | None:
-        return known_status(status, self._known) if status else None

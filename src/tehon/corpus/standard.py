@@ -44,7 +44,7 @@ class Standard:
                 uses[section.key].append((path, section, place / len(summaries[path].sections)))
         shared = {key: found for key, found in uses.items() if len(found) > 1 or len(paths) < 3}
         self._having = {key: sum(self._bits[path] for path, _, _ in found) for key, found in shared.items()}
-        common = [key for key, found in shared.items() if len(found) >= min(len(paths) / 5, _REACH)]
+        common = [key for key, found in shared.items() if len(found) >= min(len(paths) / 5, FEWEST_GOOD)]
         common = sorted(common, key=lambda key: -len(uses[key]))[:_MOST_SECTIONS]
         self._common = sorted(common, key=lambda key: sum(use[2] for use in uses[key]) / len(uses[key]))
         self._titles = {key: _commonest([bare_title(use[1].title) for use in uses[key]]) for key in common}

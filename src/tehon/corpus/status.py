@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from functools import lru_cache
 
 from tehon.corpus.vocabulary import words
 from tehon.documents.document import Document
@@ -39,7 +39,8 @@ def plain(status: str) -> str:
     return re.sub(r"^\W+", "", text).strip()
 
 
-def known_status(status: str, known: Iterable[str]) -> str | None:
+@lru_cache(maxsize=1024)
+def known_status(status: str, known: tuple[str, ...]) -> str | None:
     """The longest known status that `status` starts with: "accepted on 3 May" is "accepted"."""
     fitting = (word for word in known if status.startswith(word) and not status[len(word) :][:1].isalpha())
     return max(fitting, key=len, default=None)

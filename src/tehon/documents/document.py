@@ -98,13 +98,18 @@ class Document:
     def visible(self) -> list[str]:
         """The lines without hidden comments or an inline grade. Line numbers hold."""
         lines = shown_lines(self.front, self.lines) + self.lines[self.front.end :]
-        for comment in reversed(self.body.comments):
-            first, last = comment.line - 1, min(comment.end, len(lines)) - 1
-            before = lines[first].encode()[: comment.column].decode()
-            after = lines[last].encode()[comment.end_column :].decode()
-            lines[first : last + 1] = [""] * (last - first + 1)
-            lines[first] = before
-            lines[last] += after
+        cuts: dict[int, list[tuple[int, int | None]]] = {}
+        for comment in self.body.comments:
+            for number in range(comment.line, min(comment.end, len(lines)) + 1):
+                start = comment.column if number == comment.line else 0
+                cuts.setdefault(number, []).append(
+                    (start, comment.end_column if number == comment.end else None)
+                )
+        for number, spans in cuts.items():
+            data = lines[number - 1].encode()
+            starts = [0, *(len(data) if end is None else end for _, end in spans)]
+            ends = [*(start for start, _ in spans), len(data)]
+            lines[number - 1] = b"".join(data[a:b] for a, b in zip(starts, ends, strict=True)).decode()
         return lines
 
     @cached_property
