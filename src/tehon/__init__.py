@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from tehon.calibration.calibrating import calibrate as calibrate
+    from tehon.calibration.trials import trial as trial
     from tehon.errors import TehonError as TehonError
     from tehon.errors import UsageError as UsageError
     from tehon.findings import Finding as Finding
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from tehon.workflows.stored import validate as validate
 
 _NAMES_BY_MODULE = {
+    "calibration.calibrating": ("calibrate",),
+    "calibration.trials": ("trial",),
     "errors": ("TehonError", "UsageError"),
     "findings": ("Finding",),
     "judges": ("FunctionJudge", "Judge", "open_judge"),

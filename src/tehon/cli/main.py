@@ -24,6 +24,8 @@ COMMANDS = {
     "explain": "setup",
     "init": "setup",
     "dismiss": "setup",
+    "calibrate": "calibrate",
+    "trial": "trial",
     "doctor": "doctor",
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import Literal
 
 from tehon.documents.document import Document
@@ -11,6 +12,7 @@ from tehon.errors import FileError, JudgeError, JudgeUnavailable
 from tehon.files import digest, scratch_folder
 from tehon.judges.protocol import Judge
 from tehon.judging.asker import Asker, Meter
+from tehon.records.calibrations import calibration_line
 from tehon.references.choose import References
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.parallel import in_parallel
@@ -96,6 +98,12 @@ class JudgedRun:
 
     def describe(self, report: Report) -> Report:
         judge = self._rounds.first.judge
+        language = mode(result.language for result in report.documents) if report.documents else "en"
+        reference = any(result.reference for result in report.documents)
         return replace(
-            report, judge=judge.name, usage=self._meter.usage, cached_replies=self._meter.cached_replies
+            report,
+            judge=judge.name,
+            usage=self._meter.usage,
+            cached_replies=self._meter.cached_replies,
+            calibration=calibration_line(report.root, judge.identity, language, reference=reference),
         )
