@@ -38,6 +38,10 @@ class ContextOverflow(JudgeError):
         self.context_size = context_size
 
 
+class NoRoom(JudgeError):
+    """The context is too small for even a part of the document."""
+
+
 class ReplyCut(JudgeError):
     """The answer ran into the token limit."""
 

@@ -12,7 +12,7 @@ def test_a_reply_is_collected_once_it_is_saved(tmp_path, encoding):
     reply = tmp_path / "plans" / "r1.reply.md"
     with pytest.raises(ReplyPending) as caught:
         judge.ask(PLAN)
-    assert str(reply) in str(caught.value)
+    assert str(reply.with_name("ID.reply.md")) in str(caught.value)
     assert reply.with_name("r1.plan.md").read_text(encoding="utf-8") == "計画\n"
     reply.touch()
     with pytest.raises(ReplyPending):

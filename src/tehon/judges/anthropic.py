@@ -87,7 +87,7 @@ class AnthropicJudge(ApiJudge["anthropic.Anthropic"]):
         if message.stop_reason == "max_tokens":
             raise self._cut(f"the {limit}-token limit")
         if message.stop_reason == "model_context_window_exceeded":
-            raise self._cut("the end of its context")
+            raise self._cut("the limit of its context")
         if message.stop_reason == "refusal":
             raise JudgeError(f"{self._who} declined to answer. Try another model.")
         text = "".join(block.text for block in message.content if block.type == "text")

@@ -35,7 +35,8 @@ class FolderJudge:
         if text := self._saved(reply):
             return Reply(text, Usage())
         raise ReplyPending(
-            f"The plan is in {self._shown / plan}. Save the reply as {self._shown / reply} and run again."
+            f"waiting for a reply. Answer each {self._shown / 'ID.plan.md'}, save the reply as "
+            f"{self._shown / 'ID.reply.md'}, and run again."
         )
 
     def _saved(self, name: str) -> str | None:

@@ -77,7 +77,9 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
             raise self._overflow(context)
         if answer.done_reason == "length" or usage.prompt_tokens + usage.output_tokens > context:
             full = usage.output_tokens < limit
-            raise self._cut(f"the end of its {context}-token context" if full else f"the {limit}-token limit")
+            raise self._cut(
+                f"the limit of its {context}-token context" if full else f"the {limit}-token limit"
+            )
         if not answer.done:
             raise wire.Junk("the answer is unfinished")
         return Reply(answer.message.content or "", usage)

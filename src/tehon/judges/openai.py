@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 HOSTED = "https://api.openai.com/v1"
 
+_SMALLEST_CONTEXT = 1024
+
 
 class OpenAIJudge(ApiJudge["openai.OpenAI"]):
     def __init__(self, setup: Setup) -> None:
@@ -73,7 +75,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
         choice = completion.choices[0]
         if choice.finish_reason == "length":
             full = 0 < completion.counted().output_tokens < limit
-            raise self._cut("the end of its context" if full else f"the {limit}-token limit")
+            raise self._cut("the limit of its context" if full else f"the {limit}-token limit")
         if choice.message.refusal or choice.finish_reason in ("content_filter", "error"):
             why = self._safe(choice.message.refusal or str(choice.finish_reason))
             raise JudgeError(f"{self._who} declined to answer ({why}). Try another model.")
@@ -121,7 +123,8 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
             )
             raise ContextOverflow(
                 f"{self._who} cut the prompt to fit, and read {usage.prompt_tokens} tokens. {step}.",
-                loaded or usage.prompt_tokens,
+                # A server that drops whole messages reports what was left, which is not its context.
+                loaded or (usage.prompt_tokens if usage.prompt_tokens >= _SMALLEST_CONTEXT else None),
             )
 
     def _reads_no_more(self, request: Request, prompt_tokens: int) -> bool:

@@ -57,7 +57,7 @@ class ByViewpoint:
         if failed:
             raise JudgeError(
                 f"{asker.judge.name} gave no usable answer for {', '.join(failed)}: "
-                f"{next(iter(failed.values()))} Run again to retry those, or use another judge."
+                f"{next(iter(failed.values()))} A rerun asks only for those."
             )
 
     def _answer(self, asker: Asker, outcome: Outcome, part: Part, name: str) -> Verified:
@@ -78,7 +78,7 @@ class ByViewpoint:
                 answer = self._verifier.verify(parse_structured(text, name), range(part.line, part.end + 1))
                 self._picks_lines |= answer.level is None or answer.dropped > 0
             except (ReplyCut, ReplyError) as error:
-                answer = Verified(name, None, problem=str(error).split(". ")[0].rstrip(".") + ".")
+                answer = Verified(name, None, problem=str(error).removesuffix(" Ask again."))
                 tightest = True
         if answer.level is None:
             asker.forget(sent)

@@ -1,6 +1,6 @@
 """Putting one plan to one judge, whatever its kind and its context size."""
 
-from tehon.errors import ContextOverflow, JudgeError, ReplyError
+from tehon.errors import ContextOverflow, JudgeError, NoRoom, ReplyError
 from tehon.grades.grade import ReferenceView
 from tehon.judges.protocol import Usage
 from tehon.judging.asker import Asker
@@ -19,7 +19,7 @@ def _way(plan: Plan, asker: Asker, context_size: int, view: ReferenceView | None
 
 def consult(plan: Plan, asker: Asker, view: ReferenceView | None = None) -> Outcome:
     """Never raises for a judge's fault: the outcome holds the error beside the answers that came."""
-    outcome = Outcome()
+    outcome, cause = Outcome(), ""
     try:
         size = asker.context_size()
         for refits_left in reversed(range(_REFITS)):
@@ -32,11 +32,12 @@ def consult(plan: Plan, asker: Asker, view: ReferenceView | None = None) -> Outc
                 if not refits_left:
                     raise
                 asker.learn(overflow)
+                cause = str(overflow)
                 sent = max(tokens(it.shared + it.question) + it.max_tokens for it in way.requests())
                 known = overflow.context_size or size
                 size = known if known < size else min(size, sent) * 2 // 3
     except (JudgeError, ReplyError) as error:
-        outcome.error = error
+        outcome.error = JudgeError(cause) if cause and isinstance(error, NoRoom) else error
     return outcome
 
 

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tehon.errors import JudgeError
+from tehon.errors import NoRoom
 from tehon.grades.grade import ReferenceView
 from tehon.plans.digest import reference_digest
 from tehon.plans.parts import Part, split_target
@@ -41,7 +41,7 @@ def fit(plan: Plan, budget: int, view: ReferenceView | None, *, numbered: bool) 
     room -= sum(tokens(excerpt.text) + tokens(excerpt.path) + 30 for excerpt in related)
     if room < _SMALLEST_PART:
         step = "Use --reference-view digest, or give" if view == "full" else "Give"
-        raise JudgeError(f"the judge's context leaves no room for the document. {step} it a larger context.")
+        raise NoRoom(f"the judge's context leaves no room for the document. {step} it a larger context.")
     return Material(split_target(plan.document, room, numbered=numbered), related, reference, view)
 
 

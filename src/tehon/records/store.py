@@ -60,7 +60,7 @@ class Store:
     @cached_property
     def strays(self) -> list[str]:
         """Files that are named after no document: it was moved, renamed or deleted."""
-        names = {name for path in self._corpus.paths for name in (path, self._corpus.name_of(path))}
+        names = {name for path in self._corpus.paths for name in self._names(path)}
         return sorted(self.files - {f"{file_stem(name)}.json" for name in names})
 
     @cached_property
@@ -103,4 +103,7 @@ class Store:
     def _is_anothers(self, record: Record, document: Document) -> bool:
         if record.path == document.path or record.path not in self._paths:
             return False
-        return self._corpus.name_of(record.path) == record.document
+        return record.document in self._names(record.path)
+
+    def _names(self, path: str) -> tuple[str, str]:
+        return path, self._corpus.summaries[path].id

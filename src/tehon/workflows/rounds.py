@@ -130,7 +130,7 @@ class Rounds:
                 name = f"{plan.id}-{digest(asker.judge.identity, asker.salt)[:6]}"
                 self.workspace.runs.save_replies(document.name, name, outcome.exchanges)
         complete = len(judgement.levels) == len(plan.rubric.judged)
-        if not complete and (state.judgement or not (judgement.levels or outcome.answers)):
+        if not complete and (state.judgement or not (judgement.levels or added)):
             return
         state.judgement = state.last = judgement
         with self.lock:
