@@ -36,7 +36,7 @@ def main() -> None:
     parser.add_argument("--list", action="store_true", help="print the majors to be read")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    corpus = open_corpus([arguments.folder])
+    corpus = open_corpus([arguments.folder], arguments.folder)
     rng = Random(arguments.seed)
     members = [path for path in corpus.selected if corpus.placement(path).role == "member"]
     documents = [corpus.document(path) for path in members]

@@ -50,6 +50,7 @@ def test_placeholders(tmp_path, text):
         "Set MAX_TODO to 3.",
         "| State | ToDo |\n|-|-|\n| wip | todo |",
         "The port is to be determined by the server.",
+        "The server reads the port from a\nplaceholder.",
         "未決事項は _UNDECIDED_: とし、未定の場合は _TODO_ を使う。",
         "- _TODO_: 要確認\n- _UNDECIDED_: 未決\n- _ASSUMPTION_: 仮定",
     ],

@@ -47,7 +47,11 @@ def find_placeholders(document: Document) -> list[Placeholder]:
             if mark := _marks().search(line):
                 alone = end - start < 3 and line.strip(_DECORATION).startswith(mark[0])
                 found.append(Placeholder(number, mark[0], mild=not alone))
-        elif text := _in_front(line) if number <= document.front.end else _in_prose(line):
+        elif (
+            text := _in_front(line)
+            if number <= document.front.end
+            else _in_prose(line, lines[number - 2] if number > 1 else "")
+        ):
             found.append(Placeholder(number, text, mild=text.strip("_") in words("mild_marks")))
     return _without_legends(found)
 
@@ -83,10 +87,14 @@ def _in_front(line: str) -> str | None:
     return mark[0] if mark and value[mark.end() :][:1] in ("", ":") and "status" not in line.lower() else None
 
 
-def _in_prose(line: str) -> str | None:
+def _in_prose(line: str, above: str) -> str | None:
     in_table = line.count("|") > 1
     heading = line.lstrip().startswith("#")
-    for cell in () if heading else line.split("|"):
+    # The last line of a wrapped sentence may well read "to be determined."
+    wrapped = (
+        line.lstrip()[:1].isalpha() and above.rstrip().rstrip("`*_,)")[-1:].isalnum() and "#" not in above[:4]
+    )
+    for cell in () if heading or (wrapped and not in_table) else line.split("|"):
         bare = cell.strip(_DECORATION)
         # In a table, "todo" and "WIP" are the names of columns and the states of tasks.
         named = in_table and pattern("task_states").fullmatch(bare) and not _marks().search(bare)
