@@ -111,6 +111,7 @@ def test_many_missing_sections_are_two_findings_that_name_them_all(tmp_path):
         (f"{prose(1)}\n\n### Details", [("empty-section", "minor")]),
         ("We will do it.", [("thin-section", "major")]),
         ("Not applicable.", [("thin-section", "minor")]),
+        ("- Raise A to 12.\n- Raise B to 48.", [("thin-section", "minor")]),
         ("TBD", [("placeholder", "major")]),
     ],
 )

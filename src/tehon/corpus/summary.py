@@ -15,7 +15,7 @@ from tehon.specdojo import layout
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _ELSEWHERE = re.compile(r"^(?:[A-Za-z][A-Za-z0-9+.-]*:|//|www\.|[@~])|[{}<>$*]|%7B|::")
-_NO_ID = re.compile(r"""[][,"'<>{}()=$]|^[\d\W]+$|^_?TOC_?$""")
+_NO_ID = re.compile(r"""[][,"'<>{}()=$]|^[\d\W]+$|^(?:_?TOC_?|id)$""")
 # Shorter passages recur by chance: "None.", "Run this command:".
 SHORTEST_SHARED = 12
 _LONGEST_STUB = 300

@@ -34,8 +34,9 @@ def _alike(wanted: str, key: str) -> bool:
         return shorter == wanted or len(shorter) * 3 >= len(longer)
     if key in _synonyms().get(wanted, ()):
         return True
+    # One changed word is a larger part of a Japanese heading.
     close = len(shorter) * 1.5 >= len(longer) and len(set(shorter) - set(longer)) <= 2 + len(shorter) // 5
-    return close and SequenceMatcher(None, wanted, key).ratio() >= 0.8
+    return close and SequenceMatcher(None, wanted, key).ratio() >= (0.8 if wanted.isascii() else 0.7)
 
 
 @cache

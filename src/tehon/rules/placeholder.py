@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tehon.corpus.vocabulary import words
 from tehon.rules.subject import Defect, Subject
+from tehon.specdojo.layout import kata_kind
 
 _PROSE = 120
 
@@ -18,8 +19,11 @@ def placeholder(subject: Subject) -> Iterator[Defect]:
         # A column of them is one thing left undone.
         line = passage.line if passage and passage.kind == "table" else mark.line
         # "Its name is TBD", amid the prose of a good document, was accepted as an open point.
-        amid_prose = passage is not None and passage.kind != "table" and passage.size > _PROSE
+        amid_text = passage is not None and passage.size > _PROSE
+        amid_prose = amid_text and passage is not None and passage.kind != "table"
         deferred = subject.good and amid_prose and mark.text in words("deferring_marks")
+        # A SpecDojo sample shows, among other things, how to mark an open point.
+        deferred = deferred or (amid_text and kata_kind(subject.path) == "sample")
         groups[line, mark.text.strip("_ ").casefold(), deferred].append(mark)
     for (_, cause, deferred), marks in groups.items():
         first = marks[0]

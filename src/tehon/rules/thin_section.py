@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tehon.corpus.norm import SectionNorm
 from tehon.corpus.summary import has_gap
 from tehon.corpus.vocabulary import pattern
+from tehon.documents.passages import between
 from tehon.documents.sections import Section
 from tehon.rules.own_text import own_size
 from tehon.rules.subject import Defect, Subject
@@ -53,6 +54,11 @@ def _is_gutted(subject: Subject, section: Section, norm: SectionNorm, size: int)
         return False
     # People accepted a good document as it stands, and "None." may be the whole truth.
     if subject.good and size * 2 > _A_LINE[subject.document.language]:
+        return False
+    # A table, a command or a few items may say all there is to say in fewer characters than a sentence.
+    inside = between(subject.document.passages, section.line, section.end)
+    kinds = [p.kind for p in inside if p.mark not in subject.copies and p.mark not in subject.shared]
+    if "table" in kinds or "code" in kinds or kinds.count("list") > 1:
         return False
     text = " ".join(subject.document.visible[section.line : section.end]).strip(" *_-(（")
     return section.size >= norm.low_size or not pattern("nothing_to_say").match(text)
