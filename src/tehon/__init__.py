@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tehon.judges import Judge as Judge
     from tehon.judges import open_judge as open_judge
     from tehon.references.choose import References as References
+    from tehon.reports.formats import render as render
     from tehon.workflows.applying import apply as apply
     from tehon.workflows.grading import grade as grade
     from tehon.workflows.planning import plan as plan
@@ -39,6 +40,7 @@ _NAMES_BY_MODULE = {
     "findings": ("Finding",),
     "judges": ("FunctionJudge", "Judge", "open_judge"),
     "references.choose": ("References",),
+    "reports.formats": ("render",),
     "workflows.applying": ("apply",),
     "workflows.grading": ("grade",),
     "workflows.planning": ("plan",),

@@ -150,7 +150,7 @@ class Experiment:
         for task, outcome in zip(tasks, outcomes, strict=True):
             failed += self._note(arm, task, outcome, answered)
             if isinstance(arm.judge, FolderJudge):
-                self._list(arm, arm.judge._folder, task, askers[task.repeat].ids[task.plan.id], outcome)
+                self._list(arm, arm.judge.folder, task, askers[task.repeat].ids[task.plan.id], outcome)
         if isinstance(arm.judge, FolderJudge):  # Each refused reply is a file to mend, so each is named.
             self._mendable |= bool(failed)
             self.problems += failed

@@ -15,6 +15,6 @@ def deliver(
 ) -> None:
     nothing_to_say = quiet or (report.errors and not report.documents)
     if form != "text" or output or not nothing_to_say:
-        show(render(report, form, verbose=verbose), output)
+        show(render(report, form, verbose=verbose, colour=True), output)
     failed = fail_on is not None and any(result.reaches(fail_on) for result in report.documents)
     finish(report.errors, report.warnings, quiet=quiet, failed=failed)

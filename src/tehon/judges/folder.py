@@ -19,8 +19,8 @@ class FolderJudge:
         self.identity = digest("folder", self.name)
         self.trusted = setup.settings.trusted
         self._context_size = setup.settings.context_size
-        self._folder = (setup.home / Path(setup.target).expanduser()).resolve()
-        self._shown = self._folder if setup.name else Path(setup.target)
+        self.folder = (setup.home / Path(setup.target).expanduser()).resolve()
+        self._shown = self.folder if setup.name else Path(setup.target)
 
     def context_size(self) -> int | None:
         return self._context_size
@@ -29,7 +29,7 @@ class FolderJudge:
         plan, reply = f"{request.id}.plan.md", f"{request.id}.reply.md"
         try:
             data = request.question.encode(errors="replace")
-            write_bytes(self._folder / plan, data, str(self._shown / plan))
+            write_bytes(self.folder / plan, data, str(self._shown / plan))
         except FileError as error:
             raise JudgeUnavailable(str(error)) from error
         if text := self._saved(reply):
@@ -41,7 +41,7 @@ class FolderJudge:
 
     def _saved(self, name: str) -> str | None:
         try:
-            path = inside(self._folder, name)
+            path = inside(self.folder, name)
             text = read_text(path, str(self._shown / name)) if os.path.lexists(path) else ""
         except FileError as error:
             raise JudgeError(str(error)) from error
