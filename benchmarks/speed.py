@@ -6,6 +6,7 @@ Each FOLDER is copied first. rumdl, markdownlint-cli2 and vale are run where the
 """
 
 import argparse
+import compileall
 import os
 import re
 import shutil
@@ -121,6 +122,8 @@ def main():
     parser.add_argument("--jobs", action="store_true", help="a judge that answers after a fixed delay")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
+    # As pip does on installing. An editable install may have no bytecode yet.
+    compileall.compile_dir(Path(tehon.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         for folder in options.folders:
             beside_peers(folder.resolve(), Path(scratch), options.runs)

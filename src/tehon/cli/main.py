@@ -1,5 +1,6 @@
 """The `tehon` command, and the one place where errors become exit codes."""
 
+import atexit
 import gc
 import io
 import sys
@@ -75,6 +76,7 @@ def cli() -> None:
 def main() -> None:
     # A run allocates millions of small objects that all live to its end.
     gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)  # and need no collecting then
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe would get a legacy code page, which holds no Japanese.

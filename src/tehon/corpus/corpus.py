@@ -50,7 +50,7 @@ class Corpus:
         for path in self.paths:
             if self._placed[path].role == "member":
                 self.members.setdefault(self.kind_of(path), []).append(path)
-        self.relations = Relations(self.summaries, data_files, self._read_data)
+        self.relations = Relations(self.summaries, data_files, root, config.encoding)
         self._data_files: dict[str, list[str]] = defaultdict(list)
         for path in data_files:
             self._data_files[dirname(path)].append(path)

@@ -38,7 +38,7 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
         selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])
     templates = {Path(os.path.normpath(k.template)).as_posix() for k in config.kinds.values() if k.template}
     documents = {path for path in files if is_document(path)} | selected | templates
-    store = Store(root, config.encoding, sorted(documents), walk.failures)
+    store = Store(root, config.encoding, sorted(documents), walk.failures, selected)
     data_files = sorted(path for path in files if path.lower().endswith(layout.DATA_SUFFIXES))
     return Corpus(root, config, sorted(selected), store, data_files)
 

@@ -1,9 +1,10 @@
 """Ids, and the documents that declare each other by them."""
 
 import json
+import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,20 @@ from tehon.files import inside, read_text
 from tehon.specdojo import layout
 from tehon.structured import parse_yaml
 
+_ID = re.compile(r"""id["']?\s*:\s*["']?([^\s"',}]+)""")
+
+
+def _text_of(root: Path, path: str, encoding: str) -> str:
+    try:
+        return read_text(inside(root, path), path, encoding)
+    except FileError:
+        return ""
+
 
 def read_data(root: Path, path: str, encoding: str) -> dict[str, Any]:
     """A YAML or JSON file's top map. Such files are not graded, so a broken one just says nothing."""
+    text = _text_of(root, path, encoding)
     try:
-        text = read_text(inside(root, path), path, encoding)
         data = json.loads(text) if path.lower().endswith(".json") else parse_yaml(text, path)
     except (FileError, ValueError, RecursionError):
         return {}
@@ -35,10 +45,13 @@ class Relations:
         self,
         summaries: Mapping[str, Summary],
         data_files: Sequence[str],
-        read: Callable[[str], dict[str, Any]],
+        root: Path,
+        encoding: str,
     ) -> None:
         self._summaries = summaries
-        self._read = read
+        self._root = root
+        self._encoding = encoding
+        self._metas: dict[str, dict[str, Any]] = {}
         self._data_files = data_files if any(summary.specdojo for summary in summaries.values()) else ()
         self._holders = defaultdict(list)
         for path, summary in summaries.items():
@@ -54,7 +67,24 @@ class Relations:
 
     def _unlisted(self, name: str) -> str | None:
         """A YAML or JSON file, or a kata that lacks its id: that is its defect, and not the linker's."""
-        return self._data[0].get(name) or self._nameless.get(name.rpartition(":")[2])
+        holders = (
+            path for path in self._mentions.get(name, ()) if _key(self._meta(path).get("id", "")) == name
+        )
+        return next(holders, None) or self._nameless.get(name.rpartition(":")[2])
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[str]]:
+        """The YAML and JSON files that may have each id. Searching them costs far less than parsing."""
+        mentions = defaultdict(list)
+        for path in self._data_files:
+            for name in set(_ID.findall(_text_of(self._root, path, self._encoding))):
+                mentions[_key(name)].append(path)
+        return mentions
+
+    def _meta(self, path: str) -> dict[str, Any]:
+        if path not in self._metas:
+            self._metas[path] = layout.data_meta(read_data(self._root, path, self._encoding)) or {}
+        return self._metas[path]
 
     @cached_property
     def _nameless(self) -> dict[str, str]:
@@ -64,7 +94,9 @@ class Relations:
 
     def declares(self, path: str) -> dict[str, list[str]]:
         summary = self._summaries.get(path)
-        return summary.declares if summary else self._data[1].get(path, {})
+        if summary:
+            return summary.declares
+        return layout.declared_links(self._meta(path)) if path in self._data_files else {}
 
     def related(self, path: str) -> set[str]:
         """Links in both directions, then two rounds of links out of the rulebooks and recipes found."""
@@ -81,20 +113,9 @@ class Relations:
     def _sources(self) -> dict[str, set[str]]:
         """Only kata count in SpecDojo: a rulebook is not related to everything written by it."""
         sources = defaultdict(set)
-        for path in (*self._summaries, *self._data[1]):
+        for path in (*self._summaries, *self._data_files):
             summary = self._summaries.get(path)
             if layout.kata_kind(path) or (summary and not summary.specdojo):
                 for target in self._targets(path):
                     sources[target].add(path)
         return sources
-
-    @cached_property
-    def _data(self) -> tuple[dict[str, str], dict[str, dict[str, list[str]]]]:
-        """The paths of YAML and JSON files by id, and their links by path."""
-        paths: dict[str, str] = {}
-        links = {}
-        for path in self._data_files:
-            if meta := layout.data_meta(self._read(path)):
-                paths.setdefault(_key(meta["id"]), path)
-                links[path] = layout.declared_links(meta)
-        return paths, links

@@ -38,7 +38,12 @@ _PARSE = msgspec.msgpack.Decoder(Parse)
 class Store:
     """`paths` lie inside the root and lead through no link."""
 
-    def __init__(self, root: Path, encoding: str, paths: list[str], failures: dict[str, str]) -> None:
+    def __init__(
+        self, root: Path, encoding: str, paths: list[str], failures: dict[str, str], wanted: set[str]
+    ) -> None:
+        """A document that is `wanted` is kept if it has to be parsed, so that it is read only once."""
+        self._wanted = wanted
+        self._documents: dict[str, Document] = {}
         self._root = root
         self._encoding = encoding
         self._entries: dict[str, _Entry] = {}
@@ -59,12 +64,20 @@ class Store:
     def document(self, path: str) -> Document:
         if path in self._failures:
             raise FileError(path, self._failures[path])
-        text = self._text(path)
-        entry = self._entry_with(path, text)
-        return Document(path, text, _PARSE.decode(entry.parse) if entry else None)
+        if path not in self._documents:
+            text = self._text(path)
+            if not (entry := self._entry_with(path, text)):
+                return Document(path, text)
+            self._documents[path] = Document(path, text, _PARSE.decode(entry.parse))
+        return self._documents[path]
 
     def summary_of(self, document: Document) -> Summary:
-        entry = self._entry_with(document.path, document.text)
+        path = document.path
+        entry = (
+            self._entries[path]
+            if self._documents.get(path) is document
+            else self._entry_with(path, document.text)
+        )
         return entry.summary if entry else summarise(document)
 
     def _entry_with(self, path: str, text: str) -> _Entry | None:
@@ -90,6 +103,8 @@ class Store:
             return msgspec.structs.replace(known, settled=True) if settled else known
         # A template's front matter is often no YAML until its blanks are filled.
         document = Document(path, text, lenient=is_named_template(path))
+        if path in self._wanted:
+            self._documents[path] = document
         return _Entry(
             stamp, settled, checksum, summarise(document), Raw(msgspec.msgpack.encode(document.parse))
         )

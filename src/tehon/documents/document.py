@@ -19,7 +19,8 @@ from tehon.wording import Language
 
 SUFFIXES = (".md", ".markdown", ".mdx")
 QUOTE_LENGTH = 160
-_KANA = re.compile("[ぁ-ヿ]")
+# In UTF-8, every kana starts with one of these.
+_KANA_LEADS = (b"\xe3\x81", b"\xe3\x82", b"\xe3\x83")
 _SPACE_IN_WORDS = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
 
 
@@ -115,10 +116,11 @@ class Document:
     @cached_property
     def language(self) -> Language:
         """Japanese from one kana in fifty characters: specs are full of code and English names."""
-        if self.text.isascii() or not _KANA.search(self.text):
+        if self.text.isascii():
             return "en"
         sample = "".join(self.visible)[:20_000]
-        return "ja" if len(_KANA.findall(sample)) * 50 >= len("".join(sample.split())) > 0 else "en"
+        kana = sum(map(sample.encode().count, _KANA_LEADS))
+        return "ja" if kana and kana * 50 >= len(sample) - sample.count(" ") else "en"
 
     @property
     def first_line(self) -> int:
