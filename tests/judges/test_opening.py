@@ -48,10 +48,10 @@ def test_a_repository_cannot_name_a_judge(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('[judges.mnie]\njudge = "ollama:m"', "Did you mean mnie?"),
-        ('[judge.mine]\njudge = "ollama:m"', "Did you mean judges?"),
-        ('[judges.mine]\njudge = "ollama:m"\nbase-url = "x"', "Did you mean base_url?"),
-        ('[judges.mine]\njudge = "ollama:m"\napi_key = "hunter2"', "Did you mean api_key_env?"),
+        ('[judges.mnie]\njudge = "ollama:m"', "Did you mean `mnie`?"),
+        ('[judge.mine]\njudge = "ollama:m"', "Did you mean `judges`?"),
+        ('[judges.mine]\njudge = "ollama:m"\nbase-url = "x"', "Did you mean `base_url`?"),
+        ('[judges.mine]\njudge = "ollama:m"\napi_key = "hunter2"', "Did you mean `api_key_env`?"),
         ('[judges.mine]\njudge = "ollama:m"\napi_key_env = "hunter2"', "is not set"),
         ('[judges.mine]\njudge = "ollama:m"\ntrusted = "no"', "trusted"),
         ("[judges.mine]\ntrusted = true", "judge"),
@@ -70,7 +70,7 @@ def test_a_mistake_in_the_configuration(config, text, words):
 @pytest.mark.parametrize(
     ("spec", "options", "words"),
     [
-        ("olama:m", {}, "Did you mean ollama?"),
+        ("olama:m", {}, "Did you mean `ollama`?"),
         ("ollama", {}, "ollama:MODEL"),
         ("openai:m", {}, "OPENAI_API_KEY is not set"),
         ("anthropic:m", {}, "ANTHROPIC_API_KEY is not set"),

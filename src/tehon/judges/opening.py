@@ -9,7 +9,8 @@ from msgspec.structs import asdict
 from tehon.errors import UsageError
 from tehon.judges.protocol import Judge
 from tehon.judges.secrets import safe_line
-from tehon.judges.settings import Settings, Setup, checked, config_path, named_judges, suggestion
+from tehon.judges.settings import Settings, Setup, checked, config_path, named_judges
+from tehon.structured import suggestion
 
 # Back end (and its module here): its class, and what follows the colon.
 BACK_ENDS = {
@@ -44,7 +45,7 @@ def open_judge(
     back_end, _, target = (part.strip() for part in settings.judge.partition(":"))
     if back_end not in BACK_ENDS:
         word = _first_word(back_end)
-        raise UsageError(f"Unknown back end {word!r}. {suggestion(word, BACK_ENDS)}Use one of {_FORMS}.")
+        raise UsageError(f"Unknown back end {word!r}.{suggestion(word, BACK_ENDS)} Use one of {_FORMS}.")
     class_name, wanted = BACK_ENDS[back_end]
     if not target:
         raise UsageError(f"The judge is incomplete. Write {back_end}:{wanted}.")
@@ -60,7 +61,7 @@ def _named(name: str, path: Path) -> Settings:
     if name not in judges:
         word = _first_word(name)
         raise UsageError(
-            f"No judge is named {word!r} in {path}. {suggestion(word, judges)}"
+            f"No judge is named {word!r} in {path}.{suggestion(word, judges)} "
             f"Add it there, or use one of {_FORMS}."
         )
     return judges[name]

@@ -1,22 +1,19 @@
 """How a judge is set up, and the named judges in the user's own configuration."""
 
-import difflib
 import os
-import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 
 from tehon.errors import FileError, UsageError
 from tehon.files import read_text
+from tehon.structured import convert, parse_toml
 
 DEFAULT_TIMEOUT = 600.0
 
 
-class Settings(Struct, frozen=True):
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """One `[judges.NAME]` table, or the same things given as flags."""
 
     judge: str
@@ -25,6 +22,10 @@ class Settings(Struct, frozen=True):
     context_size: Annotated[int, Meta(gt=0)] | None = None
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = DEFAULT_TIMEOUT
     trusted: bool = False
+
+
+class _Config(Struct, forbid_unknown_fields=True):
+    judges: dict[str, dict[str, Any]] = {}
 
 
 class Setup(Struct, frozen=True):
@@ -48,38 +49,17 @@ def named_judges(path: Path) -> dict[str, Settings]:
     if not os.environ.get("TEHON_CONFIG") and not path.exists():
         return {}
     try:
-        config = tomllib.loads(read_text(path))
+        tables = convert(parse_toml(read_text(path), str(path)), _Config, str(path)).judges
     except FileError as error:
-        raise UsageError(str(error)) from error
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: {error}. Mend the TOML.") from error
-    _refuse_unknown(config, ["judges"], str(path))
-    tables = config.get("judges", {})
-    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
-        raise UsageError(f"{path}: each judge needs a table of its own. Write [judges.NAME].")
+        raise UsageError(f"{error} Each judge is a table, [judges.NAME].") from error
     return {name: checked(table, f"{path}, [judges.{name}]") for name, table in tables.items()}
 
 
 def checked(table: dict[str, Any], where: str) -> Settings:
-    _refuse_unknown(table, Settings.__struct_fields__, where)
     try:
-        return msgspec.convert(table, Settings)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{where}: {str(error).replace('`$.', '`')}. Correct the setting.") from error
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """`Did you mean ...? `, or nothing when no known word is close."""
-    close = difflib.get_close_matches(word.lower(), list(known), n=1)
-    return f"Did you mean {close[0]}? " if close else ""
-
-
-def _refuse_unknown(table: dict[str, Any], known: Iterable[str], where: str) -> None:
-    for key in table:
-        if key not in known:
-            raise UsageError(
-                f"{where}: unknown key {key!r}. {suggestion(key, known)}The keys are: {', '.join(known)}."
-            )
+        return convert(table, Settings, where)
+    except FileError as error:
+        raise UsageError(str(error)) from error
 
 
 def trusted_names() -> set[str]:
