@@ -96,3 +96,35 @@ def test_specdojo_kinds_and_related_documents(tmp_path):
     assert corpus.related("docs/ja/product/run.md") == [rulebook, sample]
     assert corpus.find("specdojo:data-sample") == f"{KATA}/samples/data-sample.yaml"
     assert f"{KATA}/generated/view.md" not in corpus.paths
+
+
+@pytest.mark.parametrize(
+    ("head", "status"),
+    [
+        ("## Status\n\n- **提案日**: 2024-01-01\n- **状態**: Accepted", "accepted"),
+        ("## ステータス / Status\n\n採用済", "採用"),
+        ("## ステータス\n\n2024/01/02 承認する", "承認"),
+        ("## ステータス\n\n承認待ち", "承認待ち"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted", "accepted"),
+        ("## Status\n\n~~Proposed~~ Accepted", "accepted"),
+        ("## Status\n\nNot yet.\n\nAccepted records do not change.", ""),
+        ("Date: 2024-01-01 | Status: Accepted", "accepted"),
+        ("| Date | Status |\n|-|-|\n| 2024-01-01 | Accepted |", "accepted"),
+        ("| Task | Status |\n|-|-|\n| Build | Done |\n| Ship | Open |", ""),
+        ("* Status: **Active Review (May 1)**", "active review"),
+    ],
+)
+def test_statuses_as_people_write_them(tmp_path, head, status):
+    assert opened(tmp_path, {"adr/1.md": page("One", head=head)}).status_of("adr/1.md") == status
+
+
+def test_a_few_statuses_do_not_make_drafts_of_the_rest(tmp_path):
+    files = {f"adr/{n}.md": page(f"adr {n}", head="Status: Accepted" if n < 2 else "") for n in range(8)}
+    corpus = opened(tmp_path, files)
+    assert all(map(corpus.is_good, files))
+
+
+@pytest.mark.parametrize("name", ["NNNN-title.md", "template.ja.md"])
+def test_other_names_for_a_template(tmp_path, name):
+    corpus = opened(tmp_path, adrs(1) | {f"adr/{name}": page("Title")})
+    assert corpus.related("adr/0001-choice.md") == [f"adr/{name}"]

@@ -146,3 +146,76 @@ def test_messages_follow_the_document_s_language_unless_one_is_asked_for(tmp_pat
     corpus = draft(tmp_path, write=prose_ja, Decision=None)
     assert "節がありません" in findings(corpus, NEW)[0].message
     assert check(corpus.document(NEW), corpus, "en")[0].message.startswith("No ")
+
+
+def test_a_heading_in_two_languages_matches_either(tmp_path):
+    outline = ("背景 / Context", "決定 / Decision", "影響 / Consequences")
+    good = {f"adr/{n}.md": adr(f"adr-{n}", headings=outline) for n in range(6)}
+    assert findings(draft(tmp_path, good, headings=("背景", "Decision", "影響")), NEW) == []
+
+
+def test_a_living_document_keeps_its_own_outline(tmp_path):
+    guide = adr("guide", "Living", headings=("Context", "Roles", "Workflow"))
+    assert findings(opened(tmp_path, adrs() | {NEW: guide}), NEW) == []
+
+
+@pytest.mark.parametrize(("status", "severity"), [("accepted", "minor"), ("proposed", "major")])
+def test_another_outline_is_minor_once_accepted(tmp_path, status, severity):
+    charter = adr("charter", status, headings=("Context", "Members", "Meetings"))
+    assert brief(opened(tmp_path, adrs() | {NEW: charter}), NEW) == [("missing-section", severity)] * 2
+
+
+def test_two_lapses_among_a_few_do_not_hide_a_section(tmp_path):
+    good = adrs(5) | {f"adr/002{n}.md": adr(f"flawed-{n}", Context=None) for n in range(2)}
+    assert brief(draft(tmp_path, good, Context=None), NEW) == [("missing-section", "minor")]
+
+
+def test_a_custom_that_the_template_does_not_ask_for_is_minor(tmp_path):
+    good = adrs(1) | {f"adr/002{n}.md": adr(f"later-{n}", headings=(*ADR, "Links")) for n in range(6)}
+    corpus = draft(tmp_path, good | {"adr/template.md": page("Title")})
+    assert brief(corpus, NEW) == [("missing-section", "minor")]
+
+
+def test_an_early_adopter_does_not_excuse_its_contemporaries(tmp_path):
+    later = ("Context", "Outcome", "Consequences")
+    good = adrs(20) | {f"adr/00{n}.md": adr(f"adr-{n}", headings=later) for n in range(21, 40)}
+    old = check(Document("adr/0011-choice.md", adr("adr-11", Decision=None)), opened(tmp_path, good))
+    assert [finding.cause for finding in old] == ["decision"]
+
+
+def test_an_accepted_record_may_be_brief_throughout(tmp_path):
+    text = adr("new", Context=prose(1, 2), Decision="We use the template.", Consequences=prose(2, 2))
+    assert brief(opened(tmp_path, adrs() | {NEW: text}), NEW) == [("thin-section", "minor")]
+
+
+def test_an_accepted_record_may_answer_with_a_list(tmp_path):
+    text = adr("new", Decision="- Raise A to 12.\n- Raise B to 48.")
+    assert findings(opened(tmp_path, adrs() | {NEW: text}), NEW) == []
+
+
+def test_an_accepted_blank_is_minor_where_others_answer_none(tmp_path):
+    good = adrs() | {f"adr/002{n}.md": adr(f"plain-{n}", Consequences="None.") for n in range(2)}
+    corpus = opened(tmp_path, good | {NEW: adr("new", Consequences="")})
+    assert brief(corpus, NEW) == [("empty-section", "minor")]
+
+
+@pytest.mark.parametrize(("title", "severity"), [("Retry parcel deposits", "minor"), ("Billing", "major")])
+def test_drafts_on_one_subject_may_share_a_section(tmp_path, title, severity):
+    first = adr("Retry parcel deposits twice", "proposed", Consequences=prose("shared"))
+    files = {"adr/0098-first.md": first, NEW: adr(title, "proposed", Consequences=prose("shared"))}
+    [finding] = findings(opened(tmp_path, adrs() | files), NEW, "thin-section")
+    assert finding.severity == severity
+    assert finding.message == '"Consequences" says nothing of its own: its text is also in adr/0098-first.md.'
+
+
+def test_a_section_that_repeats_another_names_the_line(tmp_path):
+    finding = findings(draft(tmp_path, Decision=prose("new Context")), NEW, "thin-section")[-1]
+    assert finding.message == '"Decision" says nothing of its own: its text is also on line 11.'
+
+
+@pytest.mark.parametrize("status", ["proposed", "accepted"], ids=["a draft", "two good documents"])
+def test_text_from_under_another_heading_fills_no_gap(tmp_path, status):
+    donors = {f"adr/002{n}.md": adr(f"donor-{n}", status, Context=prose("lent")) for n in range(2)}
+    corpus = opened(tmp_path, adrs() | donors)
+    padded = Document("adr/0001-choice.md", adr("adr-1", Decision=f"We will.\n\n{prose('lent')}"))
+    assert [(f.rule, f.severity) for f in check(padded, corpus)] == [("thin-section", "major")]

@@ -48,6 +48,8 @@ def test_placeholders(tmp_path, text):
         "See [the list](TODO.md) and TODO.md.",
         "Call context.TODO() first.",
         "Set MAX_TODO to 3.",
+        "TODO tests are run too.",
+        "Check the Total Bytes Written (TBW) rating.",
         "| State | ToDo |\n|-|-|\n| wip | todo |",
         "The port is to be determined by the server.",
         "The server reads the port from a\nplaceholder.",
@@ -165,3 +167,29 @@ def test_both_languages_have_the_same_entries(area):
         return {key: isinstance(text, str) and set(re.findall(r"\{(\w+)", text)) for key, text in texts}
 
     assert fields("en") == fields("ja")
+
+
+def test_an_untouched_copy_of_the_template_is_found_from_the_first_document(tmp_path):
+    template = page("Title", Context="決定を必要とする背景と制約", Decision="実際に決めた内容とその適用範囲")
+    corpus = opened(tmp_path, {"adr/template.md": template, NEW: template})
+    assert brief(corpus, NEW) == [("template-text", "major")] * 3
+
+
+def test_a_template_s_question_is_one_finding_and_copied_text_does_not_answer_it(tmp_path):
+    files, draft, _, _ = rfcs()
+    question = "Why should the project do this at all?"
+    files[draft] = page("rfc 8", ("Summary", "Motivation"), level=1, Motivation=question)
+    found = [f for f in brief(opened(tmp_path, files), draft) if f[0] in ("template-text", "thin-section")]
+    assert found == [("template-text", "major")]
+    files[draft] += f"\n{prose('rfc 1 Summary')}\n"
+    assert brief(opened(tmp_path, files), draft, "template-text") == [("template-text", "major")]
+
+
+def test_a_section_called_todo_is_minor(tmp_path):
+    [finding] = alone(tmp_path, "## TODO\n\n- [ ] Tell support.", "placeholder")
+    assert finding.severity == "minor"
+
+
+def test_a_site_s_cross_references_are_no_dead_anchors(tmp_path):
+    assert alone(tmp_path, "See [](#Signal) and [its protocol](#pkg.Readable).", "dead-link") == []
+    assert len(alone(tmp_path, "See [its protocol](#pkg.Readable).", "dead-link")) == 1

@@ -10,6 +10,7 @@ NEARLY_ALL = 0.95
 MOST = 0.8
 # So many documents in a row make a habit.
 _A_RUN = 10
+_A_FEW = 12
 
 # A good document is "approved" by its status, or just "merged" where its kind has no statuses.
 Standing = Literal["draft", "merged", "approved"]
@@ -54,7 +55,11 @@ def expectation(
         return "expected", then
     if required and (then.share >= 0.5 or (standing == "draft" and best.share >= 0.25)):
         return "usual", best
-    return "usual" if wide.share >= MOST or habit else None, best if habit else wide
+    # One contemporary may already have followed the next outline.
+    custom = near.among >= _A_RUN and near.among - near.have <= near.among // _A_RUN
+    # Among a few documents, two or three lapses would hide what the rest agree on.
+    most = MOST if wide.among > _A_FEW else 2 / 3
+    return "usual" if wide.share >= most or custom else None, best if custom else wide
 
 
 def _nearly_all(tally: Tally, standing: Standing) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from posixpath import dirname
 from typing import Any
 
+from tehon.corpus.expectation import FEWEST_GOOD
 from tehon.corpus.roles import is_folder_page, stem
-from tehon.corpus.status import known_status, plain
+from tehon.corpus.status import known_status, plain, usual_statuses
 from tehon.corpus.summary import Summary
 from tehon.corpus.vocabulary import words
 
@@ -25,13 +26,13 @@ class Goodness:
         self._data_files = data_files
         self._read = read
         self._good_statuses = words("good_statuses") if chosen is None else tuple(map(plain, chosen))
-        self._known = (*self._good_statuses, *words("good_statuses"), *words("other_statuses"))
+        self._known = (*self._good_statuses, *usual_statuses())
         self._statuses: dict[str, tuple[str, str]] = {}
         # A site's `draft: true` says that pages without it are published.
         marked = [path for path in members if self.status(path)[0] and "draft" not in summaries[path].keys]
-        approved = any(map(self.has_good_status, marked))
-        # Where only the odd draft is marked, or hardly any document, being there is the approval.
-        self.unmarked_are_good = len(marked) * (10 if approved else 2) < len(members)
+        enough = sum(map(self.has_good_status, marked)) > FEWEST_GOOD
+        # Where only the odd document is marked, being there is the approval.
+        self.unmarked_are_good = len(marked) * (10 if enough else 2) < len(members)
         # In order, and quick to look up.
         self.good = dict.fromkeys(
             path

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tehon.corpus.vocabulary import pattern, words
 from tehon.documents.document import Document
+from tehon.documents.sections import heading_key
 
 # Marks inside these are mentioned, not meant: code spans, quotations, link targets, addresses.
 _QUOTED = re.compile(r"``.*?``|`[^`]*`|\"[^\"]{0,40}\"|“[^”]{0,40}”|「[^」]{0,40}」|\]\([^)]*\)|https?://\S+")
@@ -52,7 +53,9 @@ def find_placeholders(document: Document) -> list[Placeholder]:
             if number <= document.front.end
             else _in_prose(line, lines[number - 2] if number > 1 else "")
         ):
-            found.append(Placeholder(number, text, mild=text.strip("_") in words("mild_marks")))
+            # A section that is called "TODO" lists work that follows from the document.
+            heading = line.startswith("#") and heading_key(line.lstrip("#")) == "todo"
+            found.append(Placeholder(number, text, mild=heading or text.strip("_") in words("mild_marks")))
     return _without_legends(found)
 
 

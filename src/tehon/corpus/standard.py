@@ -81,6 +81,8 @@ class Standard:
             level, tally = expectation(tallies, said.get(key), binding, standing)
             if level == "expected" and standing != "draft" and not binding and self._predates(target, having):
                 level = "usual"
+            if level == "expected" and said and key not in said and tally.share < NEARLY_ALL:
+                level = "usual"  # a custom of a few, which the template does not ask for
             if level or key in said or tally.have * 2 > tally.among:
                 sizes = _sizes_without(self._section_sizes.get(key, []), own_sizes.get(key))
                 sections.append(

@@ -6,7 +6,7 @@ from tehon.corpus.summary import title_section
 from tehon.documents.passages import Passage, between
 from tehon.documents.sections import Section
 from tehon.findings import Severity
-from tehon.rules.own_text import is_borrowed, own_size
+from tehon.rules.own_text import own_size
 from tehon.rules.subject import Defect, Subject
 
 # The share of a section that must be borrowed, and the share of the document that makes it serious.
@@ -53,7 +53,9 @@ def _is_stock(subject: Subject, passage: Passage) -> bool:
     shared = subject.shared[passage.mark]
     # A SpecDojo rulebook quotes its sample.
     quoted = subject.summary.specdojo and subject.corpus.kind_of(shared.example) != subject.kind
-    return is_borrowed(subject, passage) and not (quoted and shared.others == 1)
+    # Text that good documents share is fine, and a good document is not blamed for what drafts took from it.
+    blamed = shared.good == 1 or not (shared.good or subject.good)
+    return blamed and not (quoted and shared.others == 1)
 
 
 def _came_first(subject: Subject, passage: Passage) -> bool:

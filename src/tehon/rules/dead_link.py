@@ -16,10 +16,12 @@ def dead_link(subject: Subject) -> Iterator[Defect]:
         return
     links = subject.corpus.once("links", lambda: Links(subject.corpus))
     own_anchors = cache(lambda: anchors_of(subject.document))
+    # MyST looks for `#label` on every page of the site, and supplies the text of such a link.
+    cross_referenced = "[](#" in subject.document.text
     seen = set()
     for link in subject.document.body.links:
         target = local_target(link)
-        if target is None:
+        if target is None or (cross_referenced and not target):
             continue
         fragment = link.target.partition("#")[2]
         page = links.resolve(subject.path, target) if target else subject.path

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from tehon.corpus.expectation import FEWEST_GOOD, MOST
+from tehon.corpus.expectation import FEWEST_GOOD, MOST, NEARLY_ALL
 from tehon.corpus.summary import title_section
-from tehon.rules.own_text import own_size
+from tehon.rules.own_text import other_place, own_size
 from tehon.rules.subject import Defect, Subject
 
 # "Not applicable." may rightly stand under several headings.
 _A_PHRASE = 40
+_A_WORD = 10
 
 
 def empty_section(subject: Subject) -> Iterator[Defect]:
@@ -26,7 +27,8 @@ def _hollow(subject: Subject) -> Iterator[Defect]:
         if not (section and section.size > _A_PHRASE and norm.expected and not norm.low_size):
             continue
         if not own_size(subject, section.line, section.end, 1, "repeated"):
-            yield Defect("hollow_section", "major", section.line, section.key, {"title": section.title})
+            values: dict[str, object] = {"title": section.title, "place": other_place(subject, section)}
+            yield Defect("hollow_section", "major", section.line, section.key, values)
 
 
 def _empty(subject: Subject) -> Iterator[Defect]:
@@ -43,7 +45,9 @@ def _empty(subject: Subject) -> Iterator[Defect]:
         if norm is None and following and (section is sections[0] or following.line == section.line + 1):
             continue  # a title, or a heading in two lines
         covered = section.end
-        if norm and norm.expected and norm.filled >= MOST:
+        # Where good documents often answer "None.", an accepted blank means the same.
+        excused = subject.good and norm and (norm.filled < NEARLY_ALL or 0 < norm.low_size <= _A_WORD)
+        if norm and norm.expected and norm.filled >= MOST and not excused:
             values: dict[str, object] = {"title": section.title, "evidence": subject.evidence(norm)}
             yield Defect("empty_expected", "major", section.line, section.key, values)
         else:

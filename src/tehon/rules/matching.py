@@ -31,7 +31,9 @@ def match_sections(norm: Norm, sections: Sequence[Section]) -> dict[str, Section
 def _alike(wanted: str, key: str) -> bool:
     shorter, longer = sorted((wanted, key), key=len)
     if len(shorter) >= (4 if shorter.isascii() else 2) and shorter in longer:
-        return shorter == wanted or len(shorter) * 3 >= len(longer)
+        # "背景 / Context" is one heading in two languages.
+        glossed = shorter.isascii() != longer.replace(shorter, "").isascii()
+        return shorter == wanted or glossed or len(shorter) * 3 >= len(longer)
     if key in _synonyms().get(wanted, ()):
         return True
     # One changed word is a larger part of a Japanese heading.
@@ -47,5 +49,5 @@ def _joiners() -> list[str]:
 @cache
 def _synonyms() -> dict[str, set[str]]:
     groups = (group for language in LANGUAGES for group in phrases("rules", language)["synonyms"])
-    keyed = (set(map(heading_key, group)) for group in groups)
-    return {key: group for group in keyed for key in group}
+    keyed = [set(map(heading_key, group)) for group in groups]
+    return {key: set().union(*(g for g in keyed if key in g)) for group in keyed for key in group}

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Literal
 
 from tehon.documents.passages import Passage, between
+from tehon.documents.sections import Section
 from tehon.rules.subject import Subject
 
 _SENTENCE = re.compile(r"[^.!?。！？]{9,}")
@@ -14,12 +15,35 @@ Discount = Literal["repeated", "borrowed", "shared"]
 
 
 def is_borrowed(subject: Subject, passage: Passage) -> bool:
-    """Other documents have it too, and it is not text that good ones share, as they do a licence."""
+    """Other documents have it too, and it is not in its rightful place."""
     shared = subject.shared.get(passage.mark)
-    if shared is None or shared.good >= 2:
+    if shared is None:
         return False
-    # Between a good document and drafts, the drafts did the copying.
-    return shared.good == 1 or not subject.good
+    # Good documents rightly share a licence. A draft with a good one's text copied it, unless it is older.
+    older = "" < subject.corpus.summaries[shared.example].date < subject.summary.date
+    rightful = shared.good >= 2 or (subject.good and not shared.good and not older)
+    return not (rightful and _has_it_there(subject, passage, shared.example))
+
+
+def _has_it_there(subject: Subject, passage: Passage, path: str) -> bool:
+    """The other document has the passage under the same heading."""
+    other = subject.corpus.consult(path)
+    if other is None:
+        return True
+    lines = subject.corpus.once(("lines", path), lambda: {p.mark: p.line for p in other.passages})
+    ours, theirs = subject.document.section_at(passage.line), other.section_at(lines.get(passage.mark, 1))
+    return (ours and ours.key) == (theirs and theirs.key)
+
+
+def other_place(subject: Subject, section: Section) -> str:
+    """Where else the largest passage that is not the section's own stands, in words."""
+    inside = between(subject.document.passages, section.line, section.end)
+    for passage in sorted(inside, key=lambda passage: -passage.size):
+        if copies := subject.copies.get(passage.mark):
+            return subject.say("on_line", line=next(c.line for c in copies if c.line != passage.line))
+        if is_borrowed(subject, passage):
+            return subject.say("in_file", path=subject.shared[passage.mark].example)
+    return subject.say("on_line", line=inside[0].line)  # a paragraph repeats its own sentences
 
 
 def own_size(subject: Subject, line: int, end: int, enough: float, discount: Discount = "borrowed") -> int:

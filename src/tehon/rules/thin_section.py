@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from tehon.corpus.norm import SectionNorm
 from tehon.corpus.summary import has_gap
 from tehon.corpus.vocabulary import pattern
-from tehon.documents.passages import between
-from tehon.documents.sections import Section
-from tehon.rules.own_text import own_size
+from tehon.documents.passages import Passage, between
+from tehon.documents.sections import Section, heading_key
+from tehon.findings import Severity
+from tehon.rules.own_text import other_place, own_size
 from tehon.rules.subject import Defect, Subject
+from tehon.rules.template_text import left_over
 
 # About a sentence. A longer section may be short, but is not for a rule to call a gap.
 _A_LINE = {"en": 80, "ja": 40}
+# Titles with so many letters in a row in common are on one subject.
+_A_SUBJECT = {"en": 12, "ja": 6}
 
 
 def thin_section(subject: Subject) -> Iterator[Defect]:
@@ -28,37 +32,44 @@ def thin_section(subject: Subject) -> Iterator[Defect]:
         if size >= norm.low_size or size * 2 > norm.typical_size:
             continue
         a_line = size <= line
-        if (a_line and norm.count * 2 > norm.among) or (size * 3 <= norm.low_size and norm.expected):
-            padded = section.size >= norm.low_size or not size
-            # Good documents on kindred subjects do share a whole section now and then.
-            kindred = (
-                subject.good and not size and own_size(subject, section.line, section.end, 1, "repeated")
-            )
-            serious = a_line and not kindred and _is_gutted(subject, section, norm, size)
-            yield Defect(
-                "padded_section" if padded else "thin_section",
-                "major" if serious else "minor",
-                section.line,
-                norm.key,
-                {
-                    "title": section.title,
-                    "size": size,
-                    "typical": norm.typical_size,
-                    "kind": subject.kind.name,
-                },
-            )
+        if not ((a_line and norm.count * 2 > norm.among) or (size * 3 <= norm.low_size and norm.expected)):
+            continue
+        inside = between(subject.document.passages, section.line, section.end)
+        # A table, a command or a few items may say all there is to say in fewer characters than a sentence.
+        kinds = [p.kind for p in inside if p.mark not in subject.copies and p.mark not in subject.shared]
+        terse = "table" in kinds or "code" in kinds or kinds.count("list") > 1
+        if terse and subject.good:
+            continue
+        if len(inside) == 1 and norm.expected and left_over(subject, inside):
+            continue  # template-text says so
+        serious = a_line and not terse and _is_gutted(subject, section, norm, size)
+        values = {"title": section.title, "size": size, "typical": norm.typical_size}
+        wording = "thin_section"
+        if section.size >= norm.low_size or not size:
+            wording = "padded_section" if size else "hollow_section"
+            values["place"] = other_place(subject, section)
+            serious = serious and (size > 0 or not _is_kindred(subject, inside))
+        severity: Severity = "major" if serious else "minor"
+        yield Defect(wording, severity, section.line, norm.key, values | {"kind": subject.kind.name})
 
 
 def _is_gutted(subject: Subject, section: Section, norm: SectionNorm, size: int) -> bool:
     if not norm.expected or size * 3 > norm.low_size or size * 6 > norm.typical_size:
         return False
-    # People accepted a good document as it stands, and "None." may be the whole truth.
-    if subject.good and size * 2 > _A_LINE[subject.document.language]:
+    # People accepted a good document as it stands, and one on a small matter is brief throughout.
+    brief = subject.summary.size * 3 < subject.norm.size.typical
+    if subject.good and (brief or size * 2 > _A_LINE[subject.document.language]):
         return False
-    # A table, a command or a few items may say all there is to say in fewer characters than a sentence.
-    inside = between(subject.document.passages, section.line, section.end)
-    kinds = [p.kind for p in inside if p.mark not in subject.copies and p.mark not in subject.shared]
-    if "table" in kinds or "code" in kinds or kinds.count("list") > 1:
-        return False
+    # "None." may be the whole truth.
     text = " ".join(subject.document.visible[section.line : section.end]).strip(" *_-(（")
     return section.size >= norm.low_size or not pattern("nothing_to_say").match(text)
+
+
+def _is_kindred(subject: Subject, passages: list[Passage]) -> bool:
+    """Good documents rightly share a whole section now and then, and so do drafts on one subject."""
+    if not all(p.mark in subject.shared and p.mark not in subject.copies for p in passages):
+        return False
+    other = subject.corpus.summaries[subject.shared[passages[0].mark].example]
+    ours, theirs = (heading_key(summary.title[:200]) for summary in (subject.summary, other))
+    phrase = _A_SUBJECT[subject.document.language]
+    return subject.good or any(ours[n : n + phrase] in theirs for n in range(len(ours) - phrase + 1))
