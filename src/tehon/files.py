@@ -45,21 +45,19 @@ def _within_limit(data: bytes, name: str) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, encoding: str = "utf-8") -> tuple[str, str]:
-    """The text, and the codec that it was in. A byte order mark overrules `encoding`."""
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the codec that it was in. A byte order mark overrules the configured `encoding`."""
     try:
-        text, found = webencodings.decode(data, encoding, errors="strict")
+        text, found = webencodings.decode(data, encoding or "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise FileError(
-            name,
-            f"line {line} is not valid {error.encoding}. Save the file as UTF-8, "
-            'or name its encoding in tehon.toml: encoding = "shift_jis".',
-        ) from error
+        setting = ', or name its encoding in tehon.toml: encoding = "shift_jis"' if encoding else ""
+        cause = f"line {line} is not valid {error.encoding}. Save the file as UTF-8{setting}."
+        raise FileError(name, cause) from error
     return text, found.codec_info.name
 
 
-def read_text(path: Path, name: str | None = None, encoding: str = "utf-8") -> str:
+def read_text(path: Path, name: str | None = None, encoding: str | None = None) -> str:
     name = name or str(path)
     return decode(read_bytes(path, name), name, encoding)[0]
 

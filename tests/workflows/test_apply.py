@@ -28,6 +28,7 @@ def submission(path=DRAFT, **findings):
         ),
         lambda text: "".join(f"  > **{line}**\n" for line in text.splitlines()),
         lambda text: text.replace("LEVEL: 3", "LEVEL： ３\nFINDINGS follow, and the level {may} surprise."),
+        lambda text: text.replace("LEVEL: 4", "LEVEL: 4\nFinding major gaps here is hard.\nFindings: none."),
         lambda text: f"<think>\n[VIEWPOINT focus]\nLEVEL: 0\n</think>\n{text}",
         lambda text: f"[VIEWPOINT focus]\nLEVEL: 0, maybe</think>{text}",
         lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode(),
@@ -61,6 +62,13 @@ def test_sloppy_replies_give_the_clean_ones_grade(repo, dress):
         (reply(verifiability="LEVEL: 3\nFINDING minor line=3-5: x"), "line 3: malformed FINDING"),
         (reply(verifiability="LEVEL: 4\nFinding Major line=3: x"), "line 3: malformed FINDING"),
         (reply() + "FINDING major line=3: x", "line 28: this FINDING is outside"),
+        (reply(verifiability="LEVEL: 4\n1. FINDING major line=3: x"), "line 3: malformed FINDING"),
+        (reply(verifiability="LEVEL: 4\n`FINDING major line=3: x`"), "line 3: malformed FINDING"),
+        (reply(verifiability="LEVEL: 4\n### Finding 1 (blocker), line 3"), "line 3: malformed FINDING"),
+        (reply() + "FINDING major line=3-5: x", "line 28: this FINDING is outside"),
+        (reply(verifiability="LEVEL: 4\nABORT: unreadable"), "line 3: the judge gave up"),
+        (reply(focus="LEVEL: 3" + "\nFINDING minor line=8: x" * 50_000), "limit of 500 findings"),
+        (f"```\n{json.dumps(submission())}\n```\nNo, rather:\n```\n{{}}\n```", "line 5: a second JSON"),
         ("<think>\n" + reply(), "line 1: the thinking never ends"),
         (reply(plan="0123456789ab"), "plan 0123456789ab is not in"),
         ('{"documents": [\n{"path": oops}]}', "line 2"),
@@ -262,3 +270,19 @@ def test_a_mangled_reply_is_refused_or_real_and_never_loses_a_major_to_a_pass(re
     for result in report.documents:
         assert result.verdict != "pass" or finding not in lines
         assert all(it.quote in result.document.lines[it.line - 1] for it in result.findings)
+
+
+def test_a_submission_written_beside_an_inline_grade_keeps_its_lines(repo):
+    repo.plan()
+    text = f"LEVEL: 2\nFINDING major line={repo.line('96 hours')}: Two deadlines."
+    repo.apply(reply(focus=text), "--inline", "--submission-out", "s.json")
+    (finding,) = judged_findings(repo.apply(repo.read("s.json"), "--fresh"))
+    assert finding["line"] == repo.line("96 hours")
+
+
+def test_a_record_too_large_to_read_again_is_not_written(repo, monkeypatch):
+    repo.apply(reply())
+    before = repo.records()
+    monkeypatch.setattr("tehon.records.store.MAX_BYTES", 1000)
+    assert "too many" in repo.apply(reply(focus=MINOR + "x" * 1000), exits=3)["errors"][0]["message"]
+    assert repo.records() == before

@@ -95,3 +95,12 @@ def test_nothing_passes_unread_and_no_score_tops_its_ceiling(levels, found, anot
     assert complete.score <= partial.ceiling <= 100
     assert grade(levels, [*found, another]).ceiling <= partial.ceiling
     assert (complete.verdict == "fail") == any(finding.severity == "blocker" for finding in found)
+
+
+def test_the_configured_encoding_is_the_rubrics_too_but_not_a_replys(repo):
+    repo.write("tehon.toml", 'rubric = "r.yaml"\nencoding = "shift_jis"\n')
+    repo.write("r.yaml", "id: ours\nextends: tehon\nlevels: {4: 申し分ない}\n".encode("shift_jis"))
+    assert "申し分ない" in repo.plan()[1]
+    command = ("apply", DRAFT, "--analysis-from", "-", "--by", "agent")
+    said = repo.run(*command, input=f"はい\n{reply()}".encode("shift_jis"), exits=3).stderr
+    assert said.endswith("Save the file as UTF-8.\n")

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 from fake_server import Hang, question, shared
-from repository import DRAFT, GAPS, GOOD, Agent, asked, reply, sound, via
+from repository import DRAFT, GAPS, GOOD, Agent, asked, defect, reply, sound, via
 
 import tehon
 from tehon.errors import JudgeError
@@ -204,3 +204,41 @@ def test_a_damaged_cache_is_rebuilt(repo):
         file.unlink() if "grades" in file.parts else file.write_bytes(b"\xff{")
     assert tehon.grade(DRAFT, judge=agent).documents[0].score == 100
     assert len(agent.plans) == 2
+
+
+def test_a_pass_still_owed_its_second_opinion_counts_as_changed(repo):
+    def down(plan):
+        raise JudgeError("down")
+
+    options = {"judge": Agent(), "filters": tehon.Filters(changed_only=True)}
+    assert tehon.grade(DRAFT, then=Agent(down, name="strong"), **options).errors
+    strong = Agent(lambda plan: {"focus": "LEVEL: 2\nFINDING major line=8: Two subjects."}, name="strong")
+    assert [it.verdict for it in tehon.grade(DRAFT, then=strong, **options).documents] == ["needs-work"]
+    assert tehon.grade(DRAFT, then=strong, **options).documents == ()
+
+
+def write_long(repo):
+    sections = (f"## Site {s}\n\n" + f"Locker {s} opens within {s} seconds.\n\n" * 40 for s in range(40))
+    repo.write("notes/long.md", "# Estate\n\n" + "".join(sections))
+
+
+def test_the_parts_of_a_long_document_may_be_answered_one_at_a_time(repo):
+    write_long(repo)
+    command = ("grade", "notes/long.md", "--judge", "folder:plans", "--context-size", 16000)
+    repo.run(*command, exits=3)
+    plans = sorted(repo.root.glob("plans/*.plan.md"))
+    assert len(plans) > 1
+    for plan in plans:
+        text = reply(plan=plan.name[:12], focus="LEVEL: 3\nFINDING minor line=1: Too many sites.")
+        repo.write(str(plan).replace(".plan.", ".reply."), text)
+        repo.run(*command, exits=0 if plan == plans[-1] else 3)
+    assert sorted(repo.root.glob("plans/*.plan.md")) == plans
+
+
+def test_a_long_document_stopped_by_the_token_cap_repeats_no_request(repo, server):
+    write_long(repo)
+    server.handler = lambda body: sound(body, defect("# Estate", severity="minor"))
+    judge = tehon.open_judge("openai:m", base_url=server.url, context_size=16000)
+    reports = (tehon.grade("notes/long.md", judge=judge, max_tokens=40_000) for _ in range(20))
+    parts = next(it for it in reports if not it.errors).documents[0].grade.judgement.parts
+    assert len(server.requests) == 9 * parts > 9

@@ -10,6 +10,7 @@ from tehon.findings import Severity
 from tehon.grades.grade import CriterionAnswer
 
 MAX_REPLY = 2**21
+MAX_FINDINGS = 500
 _THINKING = re.compile(r"[ \t]*(?:<(think|thinking|thought|reasoning)>|Thinking\.\.\.$)")
 _THOUGHT_ENDS = re.compile(r"</(?:think|thinking|thought|reasoning)>|^\.\.\.done thinking\.")
 _QUOTING = re.compile(r'\b(?:FINDING|QUOTE)\b|"\s*:')
@@ -62,6 +63,8 @@ def require_exactly(reply: Answers, viewpoints: Sequence[str], criteria: Collect
             known = ", ".join(viewpoints)
             raise ReplyError(f"{answer.place}unknown viewpoint `{answer.viewpoint}`. The plan has: {known}.")
         seen.add(answer.viewpoint)
+    if sum(len(answer.claims) for answer in reply.answers) > MAX_FINDINGS:
+        raise ReplyError(f"it has more than the limit of {MAX_FINDINGS} findings. Keep the worst.")
     if missing := [name for name in viewpoints if name not in seen]:
         raise ReplyError(f"no answer for {', '.join(missing)}. Answer every viewpoint of the plan.")
     if reply.criteria and sorted(answer.id for answer in reply.criteria) != sorted(criteria):

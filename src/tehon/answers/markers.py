@@ -16,6 +16,10 @@ _BOLD_HEAD = re.compile(r"\*\*(.*?)\*\*")
 _OPEN = re.compile(r"\[VIEWPOINT\s+([^\s\]]+)\s*\]")
 _LEVEL = re.compile(r"LEVEL\s*[:：]\s*\**([0-4０-４])\**")
 _FINDING = r"FINDING\s+(blocker|major|minor|note)(?:\s+line=(\d{1,9}))?\s*[:：]\s*(\S.*)"
+# Meant as a finding, however it is dressed. To ignore it could turn into a pass.
+_LIKE_A_FINDING = re.compile(
+    r"[\W\d_]*(?:FINDING[\W\d_]*|(?i:finding[\W\d_]*(?=[a-z]+\W*(?:line|[:：]))))(?i:blocker|major|minor|note)"
+)
 _QUOTE = re.compile(r"QUOTE\s*[:：](.*)")
 _RESOLVED = re.compile(r"RESOLVED\b[\s:：]*((?:E\d{1,9}\b[\s,]*)+)")
 _PLAN = re.compile(r"PLAN\s*[:：]?\s*`?([0-9a-f]{12})\b")
@@ -74,15 +78,15 @@ class _Parser:
             self.open(text)
         elif text == "[END VIEWPOINT]":
             self.close()
+        elif re.match("ABORT[:：]", text):
+            self.refuse(f"the judge gave up ({text[6:306].strip()}). Mend that and ask again.")
         elif self.block:
             self.read_in_block(self.block, text)
         elif text in ("[DONE_CRITERIA]", "[END DONE_CRITERIA]"):
             self.in_criteria = "END" not in text
         elif self.in_criteria and text.startswith("DC-"):
             self.read_criterion(text)
-        elif re.match("ABORT[:：]", text):
-            self.refuse(f"the judge gave up ({text[6:306].strip()}). Mend that and ask again.")
-        elif re.fullmatch(_FINDING, text):
+        elif _LIKE_A_FINDING.match(text):
             self.refuse("this FINDING is outside any viewpoint. Move it between the markers of one.")
 
     def open(self, text: str) -> None:
@@ -108,8 +112,7 @@ class _Parser:
             if not (level := _LEVEL.fullmatch(text)):
                 self.refuse("malformed LEVEL. Write one digit from 0 to 4, as in `LEVEL: 3`.")
             block.level = int(level[1])
-        # A finding in the wrong case is refused too: ignoring it could turn into a pass.
-        elif re.match(r"FINDING\b", text) or re.fullmatch(_FINDING, text, re.IGNORECASE):
+        elif re.match(r"FINDING\b", text) or _LIKE_A_FINDING.match(text):
             finding = re.fullmatch(_FINDING, text)
             if not finding or (finding[2] and not int(finding[2])):
                 self.refuse("malformed FINDING. Write `FINDING major line=7: message`, with one line from 1.")

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from tehon.answers.answer import Answer, Claim, without_thinking
+from tehon.answers.answer import MAX_FINDINGS, Answer, Claim, without_thinking
 from tehon.answers.submission import decode_json
 from tehon.documents.document import split_lines
 from tehon.findings import SEVERITIES, Severity
@@ -50,7 +50,7 @@ class _Finding(Struct, frozen=True):
 
 class _Answer(Struct, frozen=True):
     evidence: str
-    findings: tuple[_Finding, ...]
+    findings: Annotated[tuple[_Finding, ...], Meta(max_length=MAX_FINDINGS)]
     resolved: tuple[int, ...] = ()
 
 

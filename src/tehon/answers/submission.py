@@ -15,6 +15,7 @@ from tehon.rubrics.rubric import Level
 
 T = TypeVar("T")
 _FENCE = re.compile(r"^[ \t]*```.*$", re.MULTILINE)
+_FENCED_OBJECT = re.compile(r"^[ \t]*```.*\n\s*\{", re.MULTILINE)
 
 
 class _Finding(Struct, frozen=True, omit_defaults=True):
@@ -48,6 +49,9 @@ def decode_json(lines: list[str], shape: type[T]) -> T:
     start, end = 0, len(text)
     if (opening := _FENCE.search(text)) and (closing := _FENCE.search(text, opening.end())):
         start, end = opening.end(), closing.start()
+        if other := _FENCED_OBJECT.search(text, closing.end()):  # The first may be a draft.
+            place = 1 + text.count("\n", 0, other.start())
+            raise ReplyError(f"line {place}: a second JSON object. Give only the right one.")
     start, end = text.find("{", start, end), text.rfind("}", start, end)
     if not 0 <= start < end:
         raise ReplyError("the reply holds neither [VIEWPOINT] markers nor a JSON object. Ask again.")
@@ -80,7 +84,7 @@ def submitted_from(path: str, judgement: Judgement) -> Submitted:
     viewpoints = []
     for name, level in judgement.levels.items():
         own = (it for it in judgement.findings if it.viewpoint == name)
-        viewpoints.append(
-            _Viewpoint(name, level, tuple(_Finding(it.severity, it.message, it.line) for it in own))
-        )
+        # The quote finds the line again when an inline grade has moved it.
+        findings = tuple(_Finding(it.severity, it.message, it.line, it.quote or None) for it in own)
+        viewpoints.append(_Viewpoint(name, level, findings))
     return Submitted(path, tuple(viewpoints), judgement.done_criteria)

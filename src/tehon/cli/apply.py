@@ -1,5 +1,6 @@
 """`tehon apply`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -84,6 +85,6 @@ def _read(file: Path) -> str:
     try:
         return read_text(file)
     except FileError as error:
-        if file.exists():
+        if os.path.lexists(file):
             raise
         raise UsageError(str(error)) from error

@@ -24,21 +24,24 @@ INTERRUPTED = 130
 
 
 def show(text: str, output: Path | None = None) -> None:
-    if output and str(output) != "-":
-        from tehon.files import named_errors, write_bytes
+    from tehon.files import named_errors, write_bytes
 
+    if output and str(output) != "-":
         data = click.unstyle(text).encode(errors="backslashreplace")
         if output.exists() and not output.is_file():  # /dev/stdout, or a pipe
             with named_errors(str(output), "written"):
                 output.write_bytes(data)
         else:
-            write_bytes(output.resolve(), data, str(output))
+            write_bytes(Path(os.path.realpath(output)), data, str(output))
         return
     try:
         click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
-    except BrokenPipeError:
-        # The reader has seen enough. The exit code still tells how the work went.
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A reader that closes the pipe has seen enough. The exit code still tells how the work went.
+        if not isinstance(error, BrokenPipeError):
+            with named_errors("standard output", "written"):
+                raise
 
 
 def complain(label: str, message: str) -> None:

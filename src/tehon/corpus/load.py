@@ -7,7 +7,7 @@ from pathlib import Path
 from tehon.config import CONFIG_FILE, load_config
 from tehon.corpus.corpus import Corpus
 from tehon.corpus.store import Store
-from tehon.corpus.walk import Walk, is_document
+from tehon.corpus.walk import BAD_NAME, Walk, is_document
 from tehon.documents.document import SUFFIXES
 from tehon.errors import UsageError
 from tehon.specdojo import layout
@@ -33,6 +33,8 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
         if not _real(place).is_relative_to(root):
             raise UsageError(f"{given}: is outside the root, {root}. Grade it separately, or widen --root.")
         path = _real(place).relative_to(root).as_posix()
+        if path.encode(errors="replace").decode() != path:
+            raise UsageError(f"{given}: {BAD_NAME}")
         if specdojo and layout.is_left_out(path + "/" * place.is_dir()):
             raise UsageError(f"{given}: generated and trashed documents are not graded. Name its source.")
         selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])
@@ -83,6 +85,8 @@ def _under(folder: str, files: set[str], walk: Walk) -> list[str]:
 
 
 def _document(path: str, place: Path, given: str) -> str:
+    if place.is_symlink() and not place.exists():
+        raise UsageError(f"{given}: is a symlink that leads to no file. Mend the link.")
     if not place.is_file() or not path.lower().endswith(SUFFIXES):
         raise UsageError(f"{given}: is not a Markdown file. Name one that ends in {', '.join(SUFFIXES)}.")
     return path

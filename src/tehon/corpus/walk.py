@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SKIPPED_FOLDERS = ("node_modules", "site-packages", "__pycache__")
 _OWN_FILES = (".plan.md", ".reply.md")
+BAD_NAME = "its name is not valid UTF-8, so no report could hold it. Rename it."
 
 # Patterns, with the folder that they are relative to. Later ones overrule earlier ones.
 Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
@@ -44,7 +45,7 @@ class Walk:
         self._root = root
         self._skipped = {*_SKIPPED_FOLDERS, *left_out}
         self._excluded: Ignores = (("", patterns(exclude)),) if exclude else ()
-        # Folders that could not be listed, with the cause.
+        # Folders that could not be listed and names that could not be read, with the cause.
         self.failures: dict[str, str] = {}
 
     def files(self, start: str = "") -> Iterator[str]:
@@ -65,9 +66,9 @@ class Walk:
                 if entry.name.startswith("."):
                     continue
                 if entry.is_dir(follow_symlinks=False):
-                    if entry.name not in self._skipped and not self._ignored(path + "/", ignores):
+                    if entry.name not in self._skipped and self._wanted(path + "/", ignores):
                         pending.append((path + "/", ignores))
-                elif self._is_own_file(entry) and not self._ignored(path, ignores):
+                elif self._is_own_file(entry) and self._wanted(path, ignores):
                     yield path
 
     @staticmethod
@@ -83,6 +84,14 @@ class Walk:
         except FileError:
             return ()
         return ((folder, patterns(text.splitlines())),)
+
+    def _wanted(self, path: str, ignores: Ignores) -> bool:
+        if self._ignored(path, ignores):
+            return False
+        shown = path.encode(errors="replace").decode()
+        if shown != path and (path.endswith("/") or is_document(path)):
+            self.failures[shown.rstrip("/")] = BAD_NAME
+        return shown == path
 
     def _ignored(self, path: str, ignores: Ignores) -> bool:
         for folder, spec in (*self._excluded, *reversed(ignores)):

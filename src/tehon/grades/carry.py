@@ -43,13 +43,16 @@ def carry_over(
     """The findings that now stand, and how many of them are new. `resolved` counts `earlier` from 1."""
     findings = list(new)
     pairs = [(_match(old, it), n, index) for n, old in enumerate(earlier, 1) for index, it in enumerate(new)]
-    repeated: dict[int, int] = {}
+    repeated: set[int] = set()
+    taken: set[int] = set()
     for strength, number, index in sorted(pairs, key=lambda pair: -pair[0]):
+        if not strength or number in repeated or index in taken:
+            continue
         old, finding = earlier[number - 1], findings[index]
         # A judge may resolve a finding and report a lesser one on the same line.
-        withdrawn = number in resolved and not same_words(old, finding)
-        if strength and not withdrawn and number not in repeated and index not in repeated.values():
-            repeated[number] = index
+        if number not in resolved or same_words(old, finding):
+            repeated.add(number)
+            taken.add(index)
             if same_text and old.anchor and same_words(old, finding):
                 # The same reply again: its line numbers may be from before an inline grade was written.
                 finding = replace(finding, line=old.line, quote=old.quote, anchor=old.anchor)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -11,9 +12,15 @@ from tehon.findings import JUDGE, Finding, harshest
 _WORD = re.compile(r"[a-z]{4,}|\d+|[ァ-ヿ]{2,}|[一-鿿]{1,2}")
 
 
+@lru_cache(maxsize=4096)
 def _plain(message: str) -> str:
     """Also undoes the escapes of a finding comment: full-width brackets, a dash for hyphens."""
     return " ".join(re.sub("-{2,}", "—", unicodedata.normalize("NFKC", message)).casefold().split())
+
+
+@lru_cache(maxsize=4096)
+def _content_words(message: str) -> frozenset[str]:
+    return frozenset(word[:6] for word in _WORD.findall(_plain(message)))
 
 
 def same_words(first: Finding, second: Finding) -> bool:
@@ -24,7 +31,7 @@ def likeness(first: Finding, second: Finding) -> float:
     """The share of the shorter message's content words that the other has too."""
     if same_words(first, second):
         return 1.0
-    ours, theirs = ({word[:6] for word in _WORD.findall(_plain(f.message))} for f in (first, second))
+    ours, theirs = _content_words(first.message), _content_words(second.message)
     return len(ours & theirs) / max(min(len(ours), len(theirs)), 1)
 
 

@@ -44,7 +44,7 @@ def conclude(
         dropped=outcome.dropped + sum(answer.dropped for answer in outcome.answers),
         corrections=tuple(answer.correction for answer in outcome.answers if answer.correction),
         unsupported=tuple(dict.fromkeys(it.viewpoint for it in outcome.answers if it.unsupported)),
-        done_criteria=outcome.done_criteria() or (begun.done_criteria if begun else ()),
+        done_criteria=outcome.done_criteria(),
         shortened=tuple(
             source.path
             for source in (plan.related if material.parts else ())
@@ -52,4 +52,12 @@ def conclude(
         ),
         parts=max(len(material.parts), 1),
     )
+    if begun:
+        judgement = replace(
+            judgement,
+            dropped=begun.dropped + judgement.dropped,
+            corrections=(*begun.corrections, *judgement.corrections),
+            unsupported=tuple(dict.fromkeys((*begun.unsupported, *judgement.unsupported))),
+            done_criteria=judgement.done_criteria or begun.done_criteria,
+        )
     return judgement, added

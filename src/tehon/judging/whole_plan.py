@@ -19,10 +19,10 @@ from tehon.plans.plan import Plan
 from tehon.wording import say
 
 
-def accept(plan: Plan, reply: Answers, part: Part | None = None) -> Outcome:
+def accept(plan: Plan, reply: Answers, part: Part | None = None, verifier: Verifier | None = None) -> Outcome:
     """The verified answers of a whole reply, or a `ReplyError`."""
     require_exactly(reply, [it.id for it in plan.viewpoints], [it.id for it in plan.criteria])
-    verifier = Verifier(plan)
+    verifier = verifier or Verifier(plan)
     within = range(part.line, part.end + 1) if part else None
     answers = [verifier.verify(answer, within) for answer in reply.answers]
     outcome = Outcome(answers=answers, criteria=list(reply.criteria))
@@ -40,6 +40,7 @@ class WholePlan:
 
     def __post_init__(self) -> None:
         self.material: Material = fit_embedded(self.plan, self.context_size, self.view)
+        self._verifier = Verifier(self.plan)
 
     def requests(self) -> Iterator[Request]:
         """What is sent if every reply holds at once."""
@@ -84,7 +85,7 @@ class WholePlan:
         reply = answers_for(parse_reply(text), plan.document.path, plan.rubric.id)
         if reply.plan_id not in (None, plan.id):
             raise ReplyError(f"it answers the plan {reply.plan_id}, not {plan.id}. Answer this plan.")
-        return accept(plan, reply, part)
+        return accept(plan, reply, part, self._verifier)
 
     def _request(self, plan: Plan, part: Part, salt: str = "", refusal: str = "") -> Request:
         text = embedded(plan, self.material, part)

@@ -77,7 +77,7 @@ class Runs:
         write_bytes(self._folder / f"{run}.unfinished", str(seed).encode(), RUNS)
 
     def finish(self, run: str) -> None:
-        with suppress(OSError):
+        with suppress(OSError, FileError):
             (self._folder / f"{run}.unfinished").unlink()
 
     def _write(self, document: str, file: str, value: object) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.errors import FileError
-from tehon.files import STATE_FOLDER, inside, named_errors, read_text, scratch_folder, write_bytes
+from tehon.files import MAX_BYTES, STATE_FOLDER, inside, named_errors, read_text, scratch_folder, write_bytes
 from tehon.grades.grade import Grade, Judgement
 from tehon.records.record import Record, decode_record, encode_record, file_stem, next_record
 
@@ -39,7 +39,9 @@ class Store:
             free = (file for file in self._own_files(document) if file == current or file not in self.files)
             file = next(free, self._own_files(document)[-1])
             if record != old or file != current:
-                write_bytes(self._path(file), encode_record(record), f"{GRADES}/{file}")
+                if len(data := encode_record(record)) > MAX_BYTES:  # It could never be read again.
+                    raise FileError(document.path, "has too many findings to store. Grade it with --fresh.")
+                write_bytes(self._path(file), data, f"{GRADES}/{file}")
                 self.files.add(file)
                 self._records[file] = record
             if current and current != file:

@@ -1,5 +1,6 @@
 """Pinning a reference, or drawing one for each document."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -40,7 +41,8 @@ class References:
 
 def resolve_reference(corpus: Corpus, reference: str | Path) -> Document:
     """By its path from the working folder or the root, or by its id."""
-    places = [place.resolve() for place in (Path(reference), corpus.root / reference) if place.is_file()]
+    # Unlike Path.is_file, this takes a text too long to be a file name.
+    places = [place.resolve() for place in filter(os.path.isfile, (Path(reference), corpus.root / reference))]
     within = [
         place.relative_to(corpus.root).as_posix() for place in places if place.is_relative_to(corpus.root)
     ]

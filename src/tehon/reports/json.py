@@ -34,6 +34,7 @@ def render(report: Report) -> str:
 
 def _document(result: DocumentResult) -> dict[str, Any]:
     grade = result.grade
+    new = None if result.new is None else set(result.new)
     fields: dict[str, Any] = {
         "path": result.path,
         "id": result.document.id,
@@ -47,7 +48,7 @@ def _document(result: DocumentResult) -> dict[str, Any]:
         **({"reference": result.reference} if result.reference else {}),
         "rubric": result.rubric.id,
         "stale": result.stale,
-        "findings": [_finding(finding, result) for finding in grade.findings],
+        "findings": [_finding(finding, new) for finding in grade.findings],
     }
     if judgement := grade.judgement:
         fields |= {
@@ -68,7 +69,7 @@ def _document(result: DocumentResult) -> dict[str, Any]:
     return fields
 
 
-def _finding(finding: Finding, result: DocumentResult) -> dict[str, Any]:
+def _finding(finding: Finding, new: set[Finding] | None) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(finding)
     fields.pop("anchor", None)
-    return fields if result.new is None else fields | {"new": finding in result.new}
+    return fields if new is None else fields | {"new": finding in new}

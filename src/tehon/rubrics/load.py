@@ -29,13 +29,13 @@ def built_in(language: Language) -> Rubric:
     return _combine(_read(DATA / name, name), None, name)
 
 
-def load_rubric(root: Path, name: str, language: Language) -> Rubric:
+def load_rubric(root: Path, name: str, language: Language, encoding: str) -> Rubric:
     """What the file leaves to the built-in rubric comes in `language`."""
-    return _combine(_read(inside(root, name), name), built_in(language), name)
+    return _combine(_read(inside(root, name), name, encoding), built_in(language), name)
 
 
-def _read(path: Path, name: str) -> RubricFile:
-    return convert(parse_yaml(read_text(path, name), name), RubricFile, name)
+def _read(path: Path, name: str, encoding: str | None = None) -> RubricFile:
+    return convert(parse_yaml(read_text(path, name, encoding), name), RubricFile, name)
 
 
 def _combine(file: RubricFile, default: Rubric | None, name: str) -> Rubric:

@@ -71,7 +71,8 @@ class Project:
         key = target, _rulebook(document)
         if key not in self._rubrics:
             self._rubrics[key] = self._viewpoints.rubric(*key)
-        return self._rubrics[key]
+        # With no viewpoint for a judge, it would pass unread.
+        return self._rubrics[key] if self._rubrics[key].judged else None
 
     def code_findings(self, document: Document, language: Language) -> list[Finding]:
         rubric = self.rubric_for(document)

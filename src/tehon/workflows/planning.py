@@ -1,5 +1,6 @@
 """Writing plan files, for any agent to answer."""
 
+import os
 import time
 from pathlib import Path
 
@@ -60,7 +61,8 @@ def plan(
     workspace = Workspace(paths, root, project=filters.project, language=language)
     chooser = make_chooser(workspace, references, references.new_seed())
     selection = Selection(workspace, filters, pinned=chooser.pinned)
-    writer = _Writer(workspace, Path(out).resolve() if out else None, embed_documents, references.view)
+    folder = Path(os.path.realpath(out)) if out else None
+    writer = _Writer(workspace, folder, embed_documents, references.view)
     plans = []
     for document in selection.documents(progress=progress):
         try:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 from tehon.documents.document import Document
-from tehon.errors import FileError, TehonError
+from tehon.errors import FileError, JudgeUnavailable, TehonError
 from tehon.files import digest
 from tehon.grades.grade import Conditions, Judgement, ReferenceView
 from tehon.grades.history import differences
@@ -78,9 +78,17 @@ class Rounds:
         complete = state.record.judgement if state.record and state.record.score is not None else None
         for done, (asker, _, reference) in enumerate(steps, 1):
             if complete and self._matches(complete, self._conditions(state, asker, reference)):
+                if self._criteria_are_open(state, asker, complete):
+                    return steps[done - 1 :]
                 state.judgement = complete
                 return steps[done:]
         return steps
+
+    def _criteria_are_open(self, state: Judged, asker: Asker, judgement: Judgement) -> bool:
+        """A score needs no done criteria, and a reply in markers may leave them out."""
+        project = self.workspace.project
+        asked = project.done_criteria(state.document.path) if project and asker.judge.structured else ()
+        return len(judgement.done_criteria) < len(asked)
 
     def _is_due(self, state: Judged, asker: Asker) -> bool:
         if asker is self.first:
@@ -109,7 +117,8 @@ class Rounds:
         if not (state.last and self._matches(state.last, conditions)):
             return plan, conditions, None
         answered = state.last.levels
-        if not (open_viewpoints := tuple(it for it in plan.viewpoints if it.id not in answered)):
+        open_viewpoints = tuple(it for it in plan.viewpoints if it.id not in answered)
+        if not (open_viewpoints or self._criteria_are_open(state, asker, state.last)):
             return plan, conditions, None
         criteria = () if len(state.last.done_criteria) == len(plan.criteria) else plan.criteria
         return replace(plan, viewpoints=open_viewpoints, criteria=criteria), conditions, state.last
@@ -133,6 +142,10 @@ class Rounds:
         if not complete and (state.judgement or not (judgement.levels or added)):
             return
         state.judgement = state.last = judgement
+        cut_short = not judgement.levels or isinstance(outcome.error, JudgeUnavailable)
+        if cut_short and not complete and len(outcome.material.parts) > 1:
+            # Stored, its findings would change the next run's requests, and void the replies so far.
+            return
         with self.lock:
             state.record = self.workspace.store.put(
                 document, self.workspace.grade(document, judgement), judgement

@@ -1,6 +1,6 @@
 """Narrowing the documents asked for: by change, by stored grade, by shard."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -52,7 +52,7 @@ class Selection:
         workspace: Workspace,
         filters: Filters,
         *,
-        judges: Collection[str] = (),
+        judges: Sequence[str] = (),
         pinned: Document | None = None,
     ) -> None:
         if filters.target and not workspace.project:
@@ -125,5 +125,7 @@ class Selection:
         if self._pinned and self._pinned.path != document.path:
             reference = self._pinned if kind_of(self._pinned.path) == kind_of(document.path) else reference
         now = conditions_for(self._workspace, document, reference, old.judge, old.judge_hash)
-        other_judge = bool(self._judges) and old.judge_hash not in self._judges
+        # With --then, a pass is not finished until the second judge has seen it.
+        final = self._judges[-1:] if stored.verdict == "pass" else self._judges
+        other_judge = bool(final) and old.judge_hash not in final
         return stored.score is None or other_judge or bool(differences(old, now, view=False))

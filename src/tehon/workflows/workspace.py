@@ -44,8 +44,10 @@ class Workspace:
         self._found: dict[Document, list[Finding]] = {}
         try:
             self.project = open_project(self.root, project)
-            own = self.corpus.config.rubric
-            self._own_rubric = {it: load_rubric(self.root, own, it) for it in LANGUAGES} if own else None
+            own, encoding = self.corpus.config.rubric, self.corpus.config.encoding
+            self._own_rubric = (
+                {it: load_rubric(self.root, own, it, encoding) for it in LANGUAGES} if own else None
+            )
         except FileError as error:
             raise UsageError(str(error)) from error
 
