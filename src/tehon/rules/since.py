@@ -67,9 +67,7 @@ class Changes:
         for finding in check(before, self._corpus):
             earlier[finding.rule, finding.cause].append((identity(before, finding), finding))
         today = check(document, self._corpus)
-        # Adding some of many missing sections regroups the rest, but loses none.
-        lost = {section.key for section in before.sections} - {section.key for section in document.sections}
-        old = {(f.rule, f.cause, f.line) for f in today if f.rule == "missing-section" and not lost}
+        old: set[tuple[str, str, int]] = set()
         for exact in (True, False):
             for finding in today:
                 key = finding.rule, finding.cause, finding.line
@@ -80,6 +78,9 @@ class Changes:
                         old.add(key)
                         del known[index]
                         break
+        # Adding some of many missing sections regroups the rest, but loses none.
+        lost = {section.key for section in before.sections} - {section.key for section in document.sections}
+        old |= {(f.rule, f.cause, f.line) for f in today if f.rule == "missing-section" and not lost}
         return old, [finding for left in earlier.values() for _, finding in left]
 
 
