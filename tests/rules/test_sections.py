@@ -219,3 +219,13 @@ def test_text_from_under_another_heading_fills_no_gap(tmp_path, status):
     corpus = opened(tmp_path, adrs() | donors)
     padded = Document("adr/0001-choice.md", adr("adr-1", Decision=f"We will.\n\n{prose('lent')}"))
     assert [(f.rule, f.severity) for f in check(padded, corpus)] == [("thin-section", "major")]
+
+
+def test_the_earlier_of_two_drafts_is_not_blamed_for_the_copy(tmp_path):
+    def dated(name, year):
+        front = {"id": name, "type": "adr", "status": "draft", "date": f"{year}-01-01"}
+        return page(name, front=front, Decision=prose("shared"))
+
+    corpus = opened(tmp_path, adrs() | {"adr/0098-old.md": dated("old", 2020), NEW: dated("new", 2024)})
+    assert brief(corpus, "adr/0098-old.md", "thin-section") == [("thin-section", "minor")]
+    assert brief(corpus, NEW, "thin-section") == [("thin-section", "major")]

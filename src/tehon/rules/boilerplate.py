@@ -6,7 +6,7 @@ from tehon.corpus.summary import title_section
 from tehon.documents.passages import Passage, between
 from tehon.documents.sections import Section
 from tehon.findings import Severity
-from tehon.rules.own_text import own_size
+from tehon.rules.own_text import came_first, own_size
 from tehon.rules.subject import Defect, Subject
 
 # The share of a section that must be borrowed, and the share of the document that makes it serious.
@@ -24,7 +24,7 @@ def boilerplate(subject: Subject) -> Iterator[Defect]:
         from_template = {passage.mark for passage in subject.template.passages}
         borrowed = [passage for passage in borrowed if passage.mark not in from_template]
     found = list(_borrowed_sections(subject, borrowed)) if borrowed else []
-    taken = [passage for passage in borrowed if not _came_first(subject, passage)]
+    taken = [passage for passage in borrowed if not came_first(subject, passage)]
     if found and not subject.good and _fill(subject, taken, 1, len(document.lines), _OF_THE_DOCUMENT):
         yield _defect(subject, [section for section, _ in found], taken, "major")
         return
@@ -56,13 +56,6 @@ def _is_stock(subject: Subject, passage: Passage) -> bool:
     # Text that good documents share is fine, and a good document is not blamed for what drafts took from it.
     blamed = shared.good == 1 or not (shared.good or subject.good)
     return blamed and not (quoted and shared.others == 1)
-
-
-def _came_first(subject: Subject, passage: Passage) -> bool:
-    """Of two drafts with the same text, the earlier is taken for the original."""
-    shared = subject.shared[passage.mark]
-    earlier = "" < subject.summary.date < subject.corpus.summaries[shared.example].date
-    return earlier and shared.others == 1 and not shared.good
 
 
 def _borrowed_sections(subject: Subject, borrowed: list[Passage]) -> Iterator[tuple[Section, list[Passage]]]:

@@ -22,10 +22,17 @@ def is_borrowed(subject: Subject, passage: Passage) -> bool:
     # Good documents rightly share a licence. A draft with a good one's text copied it, unless it is older.
     older = "" < subject.corpus.summaries[shared.example].date < subject.summary.date
     rightful = shared.good >= 2 or (subject.good and not shared.good and not older)
-    return not (rightful and _has_it_there(subject, passage, shared.example))
+    return not (rightful and has_it_there(subject, passage, shared.example))
 
 
-def _has_it_there(subject: Subject, passage: Passage, path: str) -> bool:
+def came_first(subject: Subject, passage: Passage) -> bool:
+    """Of two drafts with the same text, the earlier is taken for the original."""
+    shared = subject.shared[passage.mark]
+    earlier = "" < subject.summary.date < subject.corpus.summaries[shared.example].date
+    return earlier and shared.others == 1 and not shared.good
+
+
+def has_it_there(subject: Subject, passage: Passage, path: str) -> bool:
     """The other document has the passage under the same heading."""
     other = subject.corpus.consult(path)
     if other is None:

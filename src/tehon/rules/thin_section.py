@@ -8,7 +8,7 @@ from tehon.corpus.vocabulary import pattern
 from tehon.documents.passages import Passage, between
 from tehon.documents.sections import Section, heading_key
 from tehon.findings import Severity
-from tehon.rules.own_text import other_place, own_size
+from tehon.rules.own_text import came_first, has_it_there, other_place, own_size
 from tehon.rules.subject import Defect, Subject
 from tehon.rules.template_text import left_over
 
@@ -66,10 +66,16 @@ def _is_gutted(subject: Subject, section: Section, norm: SectionNorm, size: int)
 
 
 def _is_kindred(subject: Subject, passages: list[Passage]) -> bool:
-    """Good documents rightly share a whole section now and then, and so do drafts on one subject."""
+    """Good documents rightly share a whole section now and then, as do drafts on one subject.
+
+    Nor is a draft to blame for a later one's copy of its section.
+    """
     if not all(p.mark in subject.shared and p.mark not in subject.copies for p in passages):
         return False
-    other = subject.corpus.summaries[subject.shared[passages[0].mark].example]
+    path = subject.shared[passages[0].mark].example
+    if came_first(subject, passages[0]) and has_it_there(subject, passages[0], path):
+        return True
+    other = subject.corpus.summaries[path]
     ours, theirs = (heading_key(summary.title[:200]) for summary in (subject.summary, other))
     phrase = _A_SUBJECT[subject.document.language]
     return subject.good or any(ours[n : n + phrase] in theirs for n in range(len(ours) - phrase + 1))
