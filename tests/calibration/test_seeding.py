@@ -6,6 +6,7 @@ import pyromark
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tehon.calibration.seeding import CONTROLS, DEFECTS, false_alarms, found, seed
 from tehon.calibration.statistics import difference, rate
@@ -66,6 +67,14 @@ def test_an_old_finding_is_not_new_for_having_moved_or_been_reworded():
     assert found(case, ENGLISH, [finding(line, "Too terse.", "minor")], [harsher]) == [harsher]
     old, new = (finding(line, rule="r", cause=cause) for cause in "ab")
     assert found(case, ENGLISH, [old], [old, new]) == [new]
+
+
+def test_an_unrelated_finding_beside_inserted_text_does_not_hide_a_find():
+    case = seeded("repeated-paragraph", ENGLISH)
+    line = case.ranges[-1][1]
+    beside = replace(finding(case.origins[line - 1][0], "A typo.", "minor"), viewpoint="other", quote="teh")
+    right = replace(finding(line, "Said twice.", "minor"), quote=case.document.quote(line))
+    assert found(case, ENGLISH, [beside], [right]) == [right]
 
 
 def test_a_removed_section_is_found_by_name_but_not_by_a_passing_mention():

@@ -286,3 +286,10 @@ def test_a_record_too_large_to_read_again_is_not_written(repo, monkeypatch):
     monkeypatch.setattr("tehon.records.store.MAX_BYTES", 1000)
     assert "too many" in repo.apply(reply(focus=MINOR + "x" * 1000), exits=3)["errors"][0]["message"]
     assert repo.records() == before
+
+
+def test_a_later_reply_that_names_no_plan_counts_lines_in_the_graded_file(repo):
+    repo.plan()
+    repo.apply(reply(focus=MINOR), "--inline")
+    text = reply(consistency=f"LEVEL: 2\nFINDING major line={repo.line('96 hours')}: Two deadlines.")
+    assert judged_findings(repo.apply(text))[0]["line"] == repo.line("96 hours")

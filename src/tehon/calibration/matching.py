@@ -28,7 +28,7 @@ def found(
             placed, rivals = True, [old for old in before if _misses(old, seeded.subject)]
         else:
             placed = any(line <= finding.line <= end for line, end in seeded.ranges)
-            rivals = [old for old in before if _nearby(seeded, finding, old)]
+            rivals = [old for old in before if _nearby(seeded, finding, old) and _may_be(finding, old)]
         counts = placed and finding.severity != "note" and not (blanket and finding.rule == JUDGE)
         if counts and not any(_restates(finding, old) for old in rivals):
             hits.append(finding)
@@ -68,6 +68,12 @@ def false_alarms(
 def _nearby(seeded: Seeded, new: Finding, old: Finding) -> bool:
     line, end = seeded.origins[min(new.line, len(seeded.origins)) - 1]
     return line <= old.line <= end
+
+
+def _may_be(new: Finding, old: Finding) -> bool:
+    """Inserted text borders on lines that may have drawn a finding about something else entirely."""
+    same_passage = new.quote in old.quote or old.quote in new.quote
+    return same_passage or new.viewpoint == old.viewpoint or likeness(new, old) >= _ALIKE
 
 
 def _same_cause(new: Finding, old: Finding) -> bool:

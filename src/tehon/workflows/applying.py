@@ -137,9 +137,10 @@ class _Applier:
     ) -> tuple[Judgement, Outcome]:
         workspace = self.finisher.workspace
         # The judge counted lines in the file as it was planned. An inline grade may have moved them since.
-        as_planned = (
-            Document(document.path, saved.text) if saved and saved.text != document.text else document
-        )
+        # A further reply that names no plan was written from the file as it is now.
+        to_the_plan = saved and (answers.plan_id or self.chosen or not saved.answered)
+        text = saved.text if saved and to_the_plan else document.text
+        as_planned = document if text == document.text else Document(document.path, text)
         stored = None if self.fresh or (saved and saved.fresh) else last_grade(workspace, document)
         earlier = earlier_findings(workspace, as_planned, stored.judgement if stored else None)
         if saved:
