@@ -9,7 +9,11 @@ from tehon.workflows.results import Report
 def worst_findings_first(report: Report) -> list[Occurrence]:
     """With `--since`, only the new ones."""
     found = ((result, it) for result in worst_documents_first(report.documents) for it in in_question(result))
-    return sorted(found, key=lambda occurrence: SEVERITIES.index(occurrence[1].severity))
+    return sorted(found, key=by_severity)
+
+
+def by_severity(occurrence: Occurrence) -> int:
+    return SEVERITIES.index(occurrence[1].severity)
 
 
 def check_name(finding: Finding) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tehon.findings import Finding, count_by_severity
-from tehon.reports.annotations import worst_findings_first
+from tehon.reports.annotations import by_severity, worst_findings_first
 from tehon.reports.console import plain
 from tehon.reports.overview import language_of, shared_causes, verdict_counts, what_ran
 from tehon.wording import Language, say
@@ -43,15 +43,13 @@ def _findings(report: Report, language: Language) -> Iterator[str]:
     name = "pull_request.new" if report.since else "pull_request.findings"
     yield f"#### {say(language, name, counts=listed or say(language, 'pull_request.none'))}"
     shared = shared_causes(report, serious_only=False)
+    entries = [min(group, key=by_severity) for group in shared.values()]
+    entries += [(result, it) for result, it in found if (it.rule, it.cause) not in shared]
     items = []
-    for result, finding in found:
-        key = finding.rule, finding.cause
-        if key not in shared:
-            items.append(_finding(finding, f"{result.path}:{finding.line}"))
-        elif occurrences := shared[key]:
-            spread = say(language, "pull_request.shared", count=len(occurrences))
-            items.append(f"{_finding(finding, f'{result.path}:{finding.line}')} {spread}")
-            shared[key] = []
+    for result, finding in sorted(entries, key=by_severity):
+        group = shared.get((finding.rule, finding.cause))
+        spread = f" {say(language, 'pull_request.shared', count=len(group))}" if group else ""
+        items.append(_finding(finding, f"{result.path}:{finding.line}") + spread)
     yield _list(items, _FINDINGS, language)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tehon import __version__
-from tehon.findings import JUDGE, Finding, Severity
+from tehon.findings import Finding, Severity
 from tehon.reports.annotations import check_name, message_lines
 from tehon.reports.places import as_uri, checkout_prefix
 from tehon.rules.dismissals import fingerprint
@@ -38,9 +38,12 @@ def render(report: Report) -> str:
 
 
 def _rule(result: DocumentResult, finding: Finding) -> dict[str, Any]:
-    titles = (it.title for it in result.rubric.viewpoints if it.id == finding.viewpoint)
-    title = next(titles, finding.viewpoint) if finding.rule == JUDGE else finding.rule.replace("-", " ")
-    return {"id": check_name(finding), "shortDescription": {"text": title}}
+    rule: dict[str, Any] = {"id": check_name(finding), "shortDescription": {"text": check_name(finding)}}
+    for viewpoint in result.rubric.viewpoints:
+        if viewpoint.id == finding.viewpoint:
+            rule["fullDescription"] = _message(viewpoint.title)
+            rule["help"] = _message(viewpoint.title, *viewpoint.checks)
+    return rule
 
 
 def _results(result: DocumentResult, prefix: str) -> Iterator[dict[str, Any]]:
@@ -49,7 +52,7 @@ def _results(result: DocumentResult, prefix: str) -> Iterator[dict[str, Any]]:
     new = set(result.new or ())
     for finding in sorted(result.findings, key=lambda it: it.line):
         # Like findings in one document are told apart by their order.
-        name = fingerprint(result.document.name, finding)
+        name = fingerprint(result.path, finding)
         seen[name] += 1
         region = {"startLine": finding.line, "snippet": {"text": finding.quote}}
         yield {
@@ -68,7 +71,7 @@ def _message(*lines: str) -> dict[str, str]:
     text = "\n".join(lines)
     if "](" in text:
         text = re.sub(r"[][\\]", r"\\\g<0>", text)
-    return {"text": re.sub(r"\{\d+\}", r"{\g<0>}", text)}
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _location(path: str, **more: object) -> dict[str, Any]:
