@@ -1,11 +1,9 @@
 - id: tehon
   name: tehon
   description: Stop a commit that brings a new blocker or major into a Markdown document.
-  entry: tehon grade
+  entry: tehon grade --force-exclude
   args: [--since=HEAD, --fail-on=needs-work]
   language: python
   files: (?i)\.(md|markdown|mdx)$
-  # Hidden files and folders are no documents, but a file that is named would be graded.
-  exclude: (^|/)\.
   # Each process would learn the repository's norms anew.
   require_serial: true

@@ -165,3 +165,11 @@ def test_dismissing_a_judges_finding_gives_its_level_back(repo):
     repo.apply(reply(verifiability=f"LEVEL: 2\nFINDING major line={line}: No number."))
     repo.run("dismiss", f"{DRAFT}:{line}", "--reason", "Measured elsewhere")
     assert (repo.graded(DRAFT)["verdict"], repo.graded(DRAFT)["score"]) == ("pass", 100)
+
+
+def test_the_hooks_command_on_a_first_commit_skips_what_is_excluded(repo):
+    subprocess.run(["git", "init", "-q"], check=True)
+    repo.write("tehon.toml", 'exclude = ["runbooks/"]\n')
+    command = ("--force-exclude", "--since", "HEAD", "--fail-on", "needs-work")
+    assert repo.graded(GAPS, RUNBOOK, *command, exits=1)["path"] == GAPS
+    assert repo.json("grade", RUNBOOK, *command)["documents"] == []

@@ -27,6 +27,7 @@ from tehon.cli.reporting import Gate, deliver
 @click.option(
     "--since", metavar="REF", help="Only what changed since this git revision; gate on new findings."
 )
+@options.flag("--force-exclude", "Skip an excluded or ignored file even if it is named.")
 @options.filters
 @options.inline
 @options.sidecar

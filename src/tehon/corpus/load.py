@@ -15,7 +15,7 @@ from tehon.specdojo import layout
 _ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
 
 
-def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
+def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclude: bool = False) -> Corpus:
     """The whole root is read, whatever `paths` select: one file is graded against all of its kind."""
     if root is not None and not root.is_dir():
         raise UsageError(f"{root}: the root is not a folder. Check --root.")
@@ -35,6 +35,8 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None) -> Corpus:
         path = _real(place).relative_to(root).as_posix()
         if path.encode(errors="replace").decode() != path:
             raise UsageError(f"{given}: {BAD_NAME}")
+        if force_exclude and path not in files and not place.is_dir():
+            continue
         if specdojo and layout.is_left_out(path + "/" * place.is_dir()):
             raise UsageError(f"{given}: generated and trashed documents are not graded. Name its source.")
         selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])

@@ -20,7 +20,12 @@ def files_at_merge_base(root: Path, ref: str) -> dict[str, str]:
     """Object ids by path, for what was under the root where HEAD and `ref` parted."""
     _git(root, "rev-parse", "--git-dir", failure=f"git cannot read a repository at {root}. Run it in one.")
     unknown = f"`{ref}` is not a commit here. Check the name, or fetch it."
-    commit = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}", failure=unknown)
+    try:
+        commit = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}", failure=unknown)
+    except UsageError:
+        if ref == "HEAD":  # The first commit is still to come, so everything is new.
+            return {}
+        raise
     apart = f"`{ref}` shares no history with HEAD. Fetch more of it (fetch-depth: 0 in GitHub Actions)."
     base = _git(root, "merge-base", commit.decode().strip(), "HEAD", failure=apart)
     listing = _git(root, "ls-tree", "-r", "-z", base.decode().strip(), failure=apart)

@@ -28,6 +28,7 @@ def grade(
     references: References | None = None,
     filters: Filters | None = None,
     since: str | None = None,
+    force_exclude: bool = False,
     then: Judge | str | None = None,
     rounds: int = 1,
     jobs: int = 1,
@@ -50,7 +51,9 @@ def grade(
     if rounds > 1 and not references.random:
         raise UsageError("--rounds judges with a different reference each time. Add --random-reference.")
     judges = [open_judge(it) if isinstance(it, str) else it for it in (judge, then) if it is not None]
-    workspace = Workspace(paths, root, project=filters.project, language=language)
+    workspace = Workspace(
+        paths, root, project=filters.project, language=language, force_exclude=force_exclude
+    )
     workspace.trusted_in_this_run = {it.name for it in judges if it.trusted}
     changes = _changes(workspace, since) if since else None
     inline = workspace.corpus.config.inline if inline is None else inline

@@ -34,8 +34,11 @@ class Workspace:
         *,
         project: str | None = None,
         language: Language | None = None,
+        force_exclude: bool = False,
     ) -> None:
-        self.corpus = open_corpus([Path(path) for path in paths], Path(root) if root else None)
+        self.corpus = open_corpus(
+            [Path(path) for path in paths], Path(root) if root else None, force_exclude=force_exclude
+        )
         self.root = self.corpus.root
         self.store = Store(self.corpus)
         self.runs = Runs(self.root)
