@@ -39,7 +39,8 @@ def test_the_report_says_what_ran_then_the_worst_then_the_scores(repo):
     ]
     assert places == sorted(places)
     assert "> - The burst allowance is TBD." in text
-    assert "Fix: " in text
+    assert "Fix: Replace" in text
+    assert "対処: 実際の内容" in text
     assert "in the example adr-000" in text
     assert "\x1b" not in text
 

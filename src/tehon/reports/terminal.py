@@ -15,7 +15,7 @@ from tehon.reports.overview import (
     what_ran,
     worst_documents_first,
 )
-from tehon.wording import phrases, say
+from tehon.wording import Language, phrases, say
 from tehon.workflows.results import DocumentResult, Report
 
 _DOCUMENTS = 15
@@ -28,7 +28,13 @@ def render(report: Report, *, verbose: bool = False) -> str:
     return "\n".join(_Terminal(report, verbose).lines()) + "\n"
 
 
+def _say(language: Language, name: str, /, **values: object) -> str:
+    return say(language, f"report.{name}", **values)
+
+
 class _Terminal:
+    """The frame is in the language of most documents, and each document's part in its own."""
+
     def __init__(self, report: Report, verbose: bool) -> None:
         self.report = report
         self.verbose = verbose
@@ -37,7 +43,7 @@ class _Terminal:
         self.shared = {} if verbose else shared_causes(report)
 
     def say(self, name: str, /, **values: object) -> str:
-        return say(self.language, f"report.{name}", **values)
+        return _say(self.language, name, **values)
 
     def most(self, count: int) -> int | None:
         return None if self.verbose else count
@@ -87,8 +93,15 @@ class _Terminal:
         ]
 
     def document(self, result: DocumentResult) -> Iterator[str]:
-        score = self.say("at_most", ceiling=result.ceiling) if result.score is None else str(result.score)
-        facts = [score, *([self.say("reference", name=result.reference)] if result.reference else [])]
+        score = (
+            _say(result.language, "at_most", ceiling=result.ceiling)
+            if result.score is None
+            else str(result.score)
+        )
+        facts = [
+            score,
+            *([_say(result.language, "reference", name=result.reference)] if result.reference else []),
+        ]
         yield ""
         yield f"{heading(result.path)}  {coloured(result.verdict)}, {plain(', '.join(facts))}"
         for finding in self.listed(result, with_notes=True)[: self.most(_FINDINGS)]:
@@ -103,9 +116,9 @@ class _Terminal:
         if finding.quote and finding.rule != REFERENCE_GAP:
             yield f"      {faint(f'> {finding.quote}')}"
         if finding.against:
-            yield f"      {self.say('against')}: {faint(finding.against)}"
+            yield f"      {_say(result.language, 'against')}: {faint(finding.against)}"
         if finding.fix:
-            yield f"      {self.say('fix')}: {plain(finding.fix)}"
+            yield f"      {_say(result.language, 'fix')}: {plain(finding.fix)}"
 
     def remarks(self, result: DocumentResult) -> list[str]:
         """Counts of what is not printed, and what qualifies the grade."""
@@ -124,13 +137,13 @@ class _Terminal:
                 "parts": judgement.parts if judgement.parts > 1 else 0,
             }
             if result.grade.unjudged:
-                remarks.append(self.say("unjudged", names=", ".join(result.grade.unjudged)))
+                remarks.append(_say(result.language, "unjudged", names=", ".join(result.grade.unjudged)))
             if criteria := judgement.done_criteria:
                 met = sum(answer.status == "satisfied" for answer in criteria)
-                remarks.append(self.say("criteria", met=met, total=len(criteria)))
-        remarks += [self.say(name, count=count) for name, count in tallies.items() if count]
+                remarks.append(_say(result.language, "criteria", met=met, total=len(criteria)))
+        remarks += [_say(result.language, name, count=count) for name, count in tallies.items() if count]
         if not remarks and self.listed(result, with_notes=True) and not self.listed(result, with_notes=False):
-            remarks.append(self.say("clean"))
+            remarks.append(_say(result.language, "clean"))
         return remarks
 
     def scores(self) -> Iterator[str]:
