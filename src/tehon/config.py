@@ -6,7 +6,7 @@ from pathlib import Path
 import webencodings
 from msgspec import Struct
 
-from tehon.errors import FileError, UsageError
+from tehon.errors import FileError, as_usage_error
 from tehon.files import inside, read_text
 from tehon.findings import SEVERITIES
 from tehon.structured import convert, parse_toml, suggestion
@@ -41,7 +41,7 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 def load_config(root: Path) -> Config:
     if not os.path.lexists(root / CONFIG_FILE):
         return Config()
-    try:
+    with as_usage_error():
         data = parse_toml(read_text(inside(root, CONFIG_FILE), CONFIG_FILE), CONFIG_FILE)
         for key in data:
             if key.lower().replace("-", "_") in _NOT_FOR_A_REPOSITORY:
@@ -51,8 +51,6 @@ def load_config(root: Path) -> Config:
                 )
         config = convert(data, Config, CONFIG_FILE)
         _check(config, root)
-    except FileError as error:
-        raise UsageError(str(error)) from error
     return config
 
 

@@ -1,5 +1,8 @@
 """The errors that users are meant to see. Anything else is a bug."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class TehonError(Exception):
     """An expected failure. Its message is one line: the cause, then the next step."""
@@ -48,3 +51,12 @@ class ReplyCut(JudgeError):
 
 class ReplyPending(JudgeError):
     """The plan was handed over, and its reply is not there yet."""
+
+
+@contextmanager
+def as_usage_error(prefix: str = "") -> Iterator[None]:
+    """A fault in a file that the whole run depends on stops it once, instead of failing every document."""
+    try:
+        yield
+    except FileError as error:
+        raise UsageError(f"{prefix}{error}") from error

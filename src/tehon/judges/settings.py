@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from tehon.errors import FileError, UsageError
+from tehon.errors import FileError, UsageError, as_usage_error
 from tehon.files import read_text
 from tehon.structured import convert, parse_toml
 
@@ -56,10 +56,8 @@ def named_judges(path: Path) -> dict[str, Settings]:
 
 
 def checked(table: dict[str, Any], where: str) -> Settings:
-    try:
+    with as_usage_error():
         return convert(table, Settings, where)
-    except FileError as error:
-        raise UsageError(str(error)) from error
 
 
 def trusted_names() -> set[str]:

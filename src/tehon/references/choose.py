@@ -10,7 +10,7 @@ from typing import Literal
 
 from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
-from tehon.errors import FileError, UsageError
+from tehon.errors import UsageError, as_usage_error
 from tehon.grades.grade import ReferenceView
 from tehon.structured import suggestion
 
@@ -52,10 +52,8 @@ def resolve_reference(corpus: Corpus, reference: str | Path) -> Document:
     if path is None:
         hint = suggestion(str(reference), map(corpus.name_of, corpus.paths))
         raise UsageError(f"--reference {reference} is no document's path or id.{hint or ' Check it.'}")
-    try:
+    with as_usage_error("--reference "):
         return corpus.document(path)
-    except FileError as error:
-        raise UsageError(f"--reference {error}") from error
 
 
 class Chooser:

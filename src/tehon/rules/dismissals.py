@@ -13,7 +13,7 @@ from msgspec import Struct
 from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.documents.sections import squeeze
-from tehon.errors import FileError, UsageError
+from tehon.errors import UsageError, as_usage_error
 from tehon.files import digest, inside, read_text, scratch_folder, write_bytes
 from tehon.findings import JUDGE, Finding
 
@@ -114,10 +114,8 @@ def _known(corpus: Corpus) -> dict[str, set[tuple[str, str, str]]]:
 def _read(corpus: Corpus) -> list[Dismissal]:
     if not os.path.lexists(corpus.root / DISMISSALS_FILE):
         return []
-    try:
+    with as_usage_error():
         text = read_text(inside(corpus.root, DISMISSALS_FILE), DISMISSALS_FILE)
-    except FileError as error:
-        raise UsageError(str(error)) from error
     return [_entry(line, number) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 

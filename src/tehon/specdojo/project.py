@@ -1,8 +1,6 @@
 """A SpecDojo project. Its catalog and viewpoints are read when first asked for."""
 
 import posixpath
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from tehon.documents.document import Document
-from tehon.errors import FileError, UsageError
+from tehon.errors import FileError, UsageError, as_usage_error
 from tehon.files import inside, read_text
 from tehon.findings import Finding
 from tehon.rubrics.rubric import Criterion, Rubric
@@ -101,12 +99,12 @@ class Project:
     @cached_property
     def _catalog(self) -> dict[str, Entry]:
         folder = self._under_base(self._paths.catalog_path)
-        with _configuration():
+        with as_usage_error():
             return read_catalog(self.root, folder) if folder else {}
 
     @cached_property
     def _viewpoints(self) -> Viewpoints | None:
-        with _configuration():
+        with as_usage_error():
             name = self._under_base(self._paths.viewpoints_path) or common_file(self.root)
             # A new project names its viewpoints file before it has one.
             return load_viewpoints(self.root, name) if name and inside(self.root, name).exists() else None
@@ -118,7 +116,7 @@ def open_project(root: Path, project: str | None = None) -> Project | None:
         if project:
             raise UsageError(f"There is no {CONFIG} to name the project `{project}`. Leave out --project.")
         return None
-    with _configuration():
+    with as_usage_error():
         config = _read_config(root)
     name = project or config.current_project or next(iter(config.projects), None)
     if name is None:
@@ -135,15 +133,6 @@ def _read_config(root: Path) -> _Config:
         return msgspec.json.decode(read_text(path, CONFIG), type=_Config) if path.exists() else _Config()
     except (msgspec.DecodeError, RecursionError) as error:
         raise FileError(CONFIG, f"{error}. Mend it there.") from error
-
-
-@contextmanager
-def _configuration() -> Iterator[None]:
-    """A fault in the project's own files stops the run once, instead of failing every document."""
-    try:
-        yield
-    except FileError as error:
-        raise UsageError(str(error)) from error
 
 
 def _rulebook(document: Document) -> str | None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tehon.corpus.load import open_corpus
 from tehon.documents.document import Document
-from tehon.errors import FileError, UsageError
+from tehon.errors import FileError, UsageError, as_usage_error
 from tehon.findings import Finding
 from tehon.grades.arithmetic import compute_grade, level_cap
 from tehon.grades.carry import relocate
@@ -45,14 +45,12 @@ class Workspace:
         self.trusted_in_this_run: set[str] = set()
         self._language = language
         self._found: dict[Document, list[Finding]] = {}
-        try:
+        with as_usage_error():
             self.project = open_project(self.root, project)
             own, encoding = self.corpus.config.rubric, self.corpus.config.encoding
             self._own_rubric = (
                 {it: load_rubric(self.root, own, it, encoding) for it in LANGUAGES} if own else None
             )
-        except FileError as error:
-            raise UsageError(str(error)) from error
 
     def language(self, document: Document) -> Language:
         return self._language or document.language
