@@ -25,6 +25,11 @@ class KindConfig(Struct, frozen=True, forbid_unknown_fields=True):
     template: str | None = None
     schema: str | None = None
 
+    @property
+    def template_path(self) -> str | None:
+        """`template` as the corpus spells its paths."""
+        return Path(os.path.normpath(self.template)).as_posix() if self.template else None
+
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
@@ -36,6 +41,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     kinds: dict[str, KindConfig] = {}
     # A severity, or "off", by rule name.
     rules: dict[str, str] = {}
+
+    @property
+    def templates(self) -> list[str]:
+        return [kind.template_path for kind in self.kinds.values() if kind.template_path]
 
 
 def load_config(root: Path) -> Config:

@@ -1,6 +1,5 @@
 """The corpus: every document under the root, and what can be learned from them together."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cached_property
@@ -44,7 +43,7 @@ class Corpus:
         self._remembered: dict[Hashable, Any] = {}
         self._is_good: dict[str, bool] = {}
         roles = {path: role_of(path, summary) for path, summary in self.summaries.items()}
-        roles |= dict.fromkeys(filter(None, map(_template_path, config.kinds.values())), "template")
+        roles |= dict.fromkeys(config.templates, "template")
         self._placed = place_documents(self.summaries, roles, config)
         self.members: dict[Kind, list[str]] = {}
         for path in self.paths:
@@ -66,12 +65,10 @@ class Corpus:
 
     def consult(self, path: str | None) -> Document | None:
         """A document that others lean on. If it is broken, that is its own error and not theirs."""
+        if path is None or path not in self.summaries:
+            return None
         try:
-            return (
-                self.once(("consult", path), lambda: self.document(path))
-                if path in self.summaries and path
-                else None
-            )
+            return self.once(("consult", path), lambda: self.document(path))
         except FileError:
             return None
 
@@ -153,7 +150,7 @@ class Corpus:
         if self.placement(path).role != "member":
             return None
         summary, kind = self.summaries[path], self.kind_of(path)
-        if configured := _template_path(self.settings(kind)):
+        if configured := self.settings(kind).template_path:
             return configured, f"`kinds.{kind.name}.template` in tehon.toml names it"
         if summary.specdojo or kata_kind(path):
             # A rulebook's own `template` is for the documents that follow it.
@@ -161,6 +158,10 @@ class Corpus:
             template = rulebook and self.declared(self.summaries[rulebook], "template")
             return (template, f"its rulebook, {rulebook}, names it") if template else None
         return self.once(("template", kind), lambda: self._find_template(kind))
+
+    def template_document(self, path: str) -> Document | None:
+        chosen = self.template_of(path)
+        return self.consult(chosen[0]) if chosen else None
 
     def _find_template(self, kind: Kind) -> tuple[str, str] | None:
         def loose() -> list[str]:
@@ -182,8 +183,7 @@ class Corpus:
             outlines = self.once(("outlines", rulebook.path), lambda: rulebook_outlines(rulebook))
             outlines = [outline for outline in outlines if stem(path).startswith(outline.scope)]
             return max(outlines, key=lambda o: sum(s.key in keys for s in o.sections), default=None)
-        chosen = self.template_of(path)
-        if template := self.consult(chosen[0] if chosen else None):
+        if template := self.template_document(path):
             return self.once(("outline", template.path), lambda: template_outline(template))
         return None
 
@@ -203,7 +203,3 @@ class Corpus:
 
     def _read_data(self, path: str) -> dict[str, Any]:
         return read_data(self.root, path, self.config.encoding)
-
-
-def _template_path(settings: KindConfig) -> str | None:
-    return settings.template and Path(os.path.normpath(settings.template)).as_posix()

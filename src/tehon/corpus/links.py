@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from urllib.parse import unquote
@@ -12,12 +12,12 @@ from urllib.parse import unquote
 from tehon.corpus.corpus import Corpus
 from tehon.corpus.roles import stem
 from tehon.documents.document import SUFFIXES, Document
+from tehon.documents.sections import letters
 from tehon.errors import FileError
 from tehon.files import inside
 from tehon.specdojo import layout
 
 _PAGE_ENDINGS = (*SUFFIXES, "/index.md", "/_index.md", "/README.md")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _NAMED_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{:? ?#)([^\s"'>}]{1,200})""")
 _BUILT_IN_ANCHOR = re.compile(r"top$|readme$|L\d|:~:|fn|[/^]")
 # How many links of one style are tried, to see whether that style works on disk at all.
@@ -29,7 +29,12 @@ def style_of(target: str) -> str:
     if target.startswith("[["):
         return "[[id]]"
     ending = posixpath.splitext(target)[1].lower()
-    name = "page.md" if ending in SUFFIXES else "page" if ending in ("", ".html") else "file.ext"
+    if ending in SUFFIXES:
+        name = "page.md"
+    elif ending in ("", ".html"):
+        name = "page"
+    else:
+        name = "file.ext"
     return f"/{name}" if target.startswith("/") else name
 
 
@@ -44,9 +49,8 @@ class Links:
     def resolve(self, source: str, target: str) -> str | None:
         """Where it leads; "" if that cannot be known, None if it leads nowhere."""
         if target.startswith("[["):
-            return self._corpus.find(target[2:]) or self._by_name().get(
-                _loose(posixpath.basename(target[2:]))
-            )
+            name = target.removeprefix("[[")
+            return self._corpus.find(name) or self._by_name().get(letters(posixpath.basename(name)))
         for path in _readings(source, unquote(target)):
             if path == ".." or path.startswith("../") or layout.is_left_out(path):
                 return ""
@@ -62,10 +66,10 @@ class Links:
     def _try(self, links: list[tuple[str, str]]) -> tuple[int, int]:
         sample = links[:: len(links) // _SAMPLE + 1]
         # One file that has gone is not a pattern, however many link to it.
-        fates = Counter(
-            dead for _, dead in {(posixpath.basename(t), self.resolve(s, t) is None) for s, t in sample}
-        )
-        return fates[True], fates.total()
+        fates = {
+            (posixpath.basename(target), self.resolve(source, target) is None) for source, target in sample
+        }
+        return sum(dead for _, dead in fates), len(fates)
 
     def _by_style(self) -> dict[tuple[str, str], list[tuple[str, str]]]:
         def gather() -> dict[tuple[str, str], list[tuple[str, str]]]:
@@ -81,7 +85,7 @@ class Links:
         """Wikis link by file name or title."""
         summaries = self._corpus.summaries.items()
         return self._corpus.once(
-            "names", lambda: {_loose(name): path for path, s in summaries for name in (s.title, stem(path))}
+            "names", lambda: {letters(name): path for path, s in summaries for name in (s.title, stem(path))}
         )
 
     def _is_there(self, path: str) -> bool:
@@ -125,10 +129,6 @@ def _readings(source: str, target: str) -> Iterator[str]:
             yield from (path.removesuffix(".html") + ending for ending in _PAGE_ENDINGS)
 
 
-def _loose(text: str) -> str:
-    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold())
-
-
 def anchors_of(document: Document) -> set[str]:
     names = [title for section in document.sections for title in (section.title, section.key)]
     marked = (
@@ -137,11 +137,11 @@ def anchors_of(document: Document) -> set[str]:
     names += _NAMED_ANCHOR.findall("\n".join(marked))
     # Headings inside lists, quotes and HTML are no sections, but have anchors.
     names += (line.lstrip("#> -*") for line in document.visible if "# " in line[:12])
-    return set(map(_loose, names))
+    return set(map(letters, names))
 
 
 def has_anchor(anchors: set[str], fragment: str) -> bool:
     """Generators differ in punctuation and numbering, so only letters and digits are compared."""
     fragment = unquote(fragment).removeprefix("user-content-")
     spellings = (fragment, re.sub(r"[-_]\d+$", "", fragment))
-    return bool(_BUILT_IN_ANCHOR.match(fragment)) or any(_loose(text) in anchors for text in spellings)
+    return bool(_BUILT_IN_ANCHOR.match(fragment)) or any(letters(text) in anchors for text in spellings)

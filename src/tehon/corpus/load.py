@@ -37,11 +37,10 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
             raise UsageError(f"{given}: {BAD_NAME}")
         if force_exclude and path not in files and not place.is_dir():
             continue
-        if specdojo and layout.is_left_out(path + "/" * place.is_dir()):
+        if specdojo and layout.is_left_out(f"{path}/" if place.is_dir() else path):
             raise UsageError(f"{given}: generated and trashed documents are not graded. Name its source.")
         selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])
-    templates = {Path(os.path.normpath(k.template)).as_posix() for k in config.kinds.values() if k.template}
-    documents = {path for path in files if is_document(path)} | selected | templates
+    documents = {path for path in files if is_document(path)} | selected | set(config.templates)
     store = Store(root, config.encoding, sorted(documents), walk.failures, selected)
     data_files = sorted(path for path in files if path.lower().endswith(layout.DATA_SUFFIXES))
     return Corpus(root, config, sorted(selected), store, data_files)

@@ -79,7 +79,7 @@ class Schema:
 def _typed_front(document: Document) -> Any:
     """Front matter is read as text throughout, but a schema tells numbers and booleans from strings."""
     front = document.front
-    text = "\n".join(document.lines[front.line : max(front.end - 1, 0)]) + "\n"
+    text = "\n".join(document.front_lines) + "\n"
     if front.syntax != "toml":
         return _typed_yaml(text, front.data)
     data = json.loads(json.dumps(parse_toml(text, document.path), default=lambda moment: moment.isoformat()))

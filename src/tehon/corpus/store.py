@@ -14,7 +14,14 @@ from tehon.corpus.roles import is_named_template
 from tehon.corpus.summary import Summary, summarise
 from tehon.documents.document import Document, Parse
 from tehon.errors import FileError
-from tehon.files import STATE_FOLDER, decode, digest, inside, read_bytes, scratch_folder, write_bytes
+from tehon.files import (
+    STATE_FOLDER,
+    digest,
+    inside,
+    read_text,
+    scratch_folder,
+    write_bytes,
+)
 
 _FILE = "documents.msgpack"
 # The coarsest clock among file systems (FAT) ticks every two seconds.
@@ -86,7 +93,7 @@ class Store:
 
     def _text(self, path: str) -> str:
         place = self._root / path if path in self._entries else inside(self._root, path)
-        return decode(read_bytes(place, path), path, self._encoding)[0]
+        return read_text(place, path, self._encoding)
 
     def _entry(self, path: str, known: _Entry | None) -> _Entry:
         try:

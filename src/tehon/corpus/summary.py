@@ -57,13 +57,13 @@ def summarise(document: Document) -> Summary:
         status_in_front=in_front,
         date=next((date[0] for date in dates if date), ""),
         keys=list(document.meta),
-        specdojo=isinstance(document.front.data.get(layout.NAMESPACE), dict),
+        specdojo=layout.is_specdojo(document),
         declares=layout.declared_links(document.meta),
         size=document.size,
         stub=_is_stub(document, status),
         sections=list(outline(document).values()),
         placeholders=find_placeholders(document),
-        marks=list({passage.mark: 0 for passage in document.passages if passage.size >= SHORTEST_SHARED}),
+        marks=list(dict.fromkeys([it.mark for it in document.passages if it.size >= SHORTEST_SHARED])),
         links=list(dict.fromkeys(filter(None, map(local_target, document.body.links)))),
     )
 
@@ -81,7 +81,9 @@ def local_target(link: Link) -> str | None:
     """Its path, or "[[" and its id; "" within the page; None for an address or a site's own syntax."""
     target = link.target.partition("#")[0].strip()
     if link.wiki:
-        return None if _NO_ID.search(target) else target and f"[[{target}"
+        if _NO_ID.search(target):
+            return None
+        return f"[[{target}" if target else ""
     return None if _ELSEWHERE.search(link.target) else target.partition("?")[0]
 
 

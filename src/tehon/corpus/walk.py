@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from tehon.documents.document import SUFFIXES
 from tehon.errors import FileError
 from tehon.files import inside, read_bytes
+from tehon.specdojo.layout import DATA_SUFFIXES
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -75,7 +76,7 @@ class Walk:
     def _is_own_file(entry: os.DirEntry[str]) -> bool:
         """A link's target is either outside the root or listed under its own name."""
         name = entry.name.lower()
-        return name.endswith((*SUFFIXES, ".yaml", ".yml", ".json")) and entry.is_file(follow_symlinks=False)
+        return name.endswith(SUFFIXES + DATA_SUFFIXES) and entry.is_file(follow_symlinks=False)
 
     def _ignore_file(self, folder: str) -> Ignores:
         name = f"{folder}.gitignore"

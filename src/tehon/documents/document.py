@@ -72,14 +72,19 @@ class Document:
         """The visible characters of the body, without headings, spaces or table ruling."""
         return sum(passage.size for passage in self.passages)
 
+    @property
+    def front_lines(self) -> list[str]:
+        """The lines between the front matter's fences."""
+        return self.lines[self.front.line : self.front.end - 1] if self.front.end else []
+
     @cached_property
     def meta(self) -> dict[str, Any]:
         """Front matter with lower-case keys, those under `specdojo` lifted to the top."""
         flat = {str(key).lower(): value for key, value in self.front.data.items()}
         nested = flat.pop(NAMESPACES[0], None)
-        return (
-            flat | {key.lower(): item for key, item in nested.items()} if isinstance(nested, dict) else flat
-        )
+        if isinstance(nested, dict):
+            flat |= {key.lower(): item for key, item in nested.items()}
+        return flat
 
     def field(self, key: str) -> str:
         """A front matter value that is text, else ""."""
@@ -139,7 +144,9 @@ class Document:
     def text_line(self, line: int) -> int:
         """`line` if it shows any text, else the next one that does, else the last that does."""
         line = min(line, len(self.lines))
-        order = (*range(line, len(self.lines) + 1), *range(line, 0, -1)) if not self.quote(line) else (line,)
+        if self.quote(line):
+            return line
+        order = (*range(line, len(self.lines) + 1), *range(line, 0, -1))
         return next((number for number in order if self.visible[number - 1].strip()), 1)
 
     def quote(self, line: int) -> str:

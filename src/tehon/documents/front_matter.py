@@ -14,7 +14,7 @@ from tehon.structured import parse_toml, parse_yaml
 NAMESPACES = ("specdojo", "tehon")
 _PART = "front matter, "
 _KEY_LINE = re.compile(r"""["']?[\w$.-]+["']?[ \t]*(:(\s|$)|=)""")
-_TOML_GRADE = re.compile(r"\s*\[(specdojo|tehon)\.grade[].]")
+TOML_GRADE_HEADER = re.compile(rf"\s*\[({'|'.join(NAMESPACES)})\.grade[].]")
 
 
 class FrontMatter(Struct, frozen=True, array_like=True):
@@ -100,7 +100,7 @@ def _shown_toml(lines: list[str]) -> Iterator[str]:
     in_grade = False
     for line in lines:
         if line.lstrip().startswith("["):
-            in_grade = bool(_TOML_GRADE.match(line))
+            in_grade = bool(TOML_GRADE_HEADER.match(line))
         yield "" if in_grade or line.lstrip().startswith("#") else line
 
 

@@ -66,9 +66,13 @@ class Body(Struct, frozen=True, array_like=True, gc=False):
     code: list[tuple[int, int]]
 
 
+def is_mdx(path: str) -> bool:
+    return path.lower().endswith(".mdx")
+
+
 def parse_body(lines: list[str], first_line: int, path: str) -> Body:
     text = "\n".join(lines)
-    if path.lower().endswith(".mdx"):
+    if is_mdx(path):
         # Same lengths, so offsets hold: `{/* x */}` is read as `<!--x -->`.
         text = re.sub(r"\{/\*[^\S\n]", "<!--", text).replace("*/}", "-->")
     scan = _Scan(text.encode(), first_line, path)

@@ -42,6 +42,11 @@ def heading_key(title: str) -> str:
     return _NOT_A_LETTER.sub("", bare) or _NOT_A_LETTER.sub("", text)
 
 
+def letters(text: str) -> str:
+    """Only the letters and digits, whatever their case and width."""
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
 def squeeze(line: str) -> str:
     """A line without what a formatter may change: its spaces, and a table's ruling."""
     return "" if "|" in line and _RULING.fullmatch(line) else "".join(line.split())

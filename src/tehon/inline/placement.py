@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from tehon.documents.document import Document
+from tehon.documents.markdown import is_mdx
 from tehon.inline.text import Edit
 from tehon.specdojo.comments import LENGTH_WAIVER, StoredFinding, comment_line, is_blank, stands_apart
 from tehon.specdojo.lines import file_line
@@ -29,7 +30,7 @@ class Spots:
 
 def comment_edits(plain: Document, findings: Iterable[StoredFinding], namespace: str) -> list[Edit]:
     """Each comment goes above the top-level block that holds its line, in a document with no grade."""
-    mdx = _is_mdx(plain)
+    mdx = is_mdx(plain.path)
     spots = Spots(plain)
     groups = defaultdict(list)
     for finding in findings:
@@ -45,13 +46,9 @@ def comment_edits(plain: Document, findings: Iterable[StoredFinding], namespace:
     ]
 
 
-def _is_mdx(document: Document) -> bool:
-    return document.path.lower().endswith(".mdx")
-
-
 def _block_starts(document: Document) -> Iterator[int]:
     """The first lines of blocks, but for those that belong with what is above them."""
-    mdx = _is_mdx(document)
+    mdx = is_mdx(document.path)
     after_comment = in_formula = in_tag = False
     braces = last_line = 0
     for block in document.body.blocks:
@@ -64,7 +61,8 @@ def _block_starts(document: Document) -> Iterator[int]:
         if block.kind != "code":
             # A display formula, a JSX tag or JavaScript may have blank lines, and still be one thing.
             lines = document.visible[block.line - 1 : block.end]
-            in_formula ^= sum(line.strip() == "$$" for line in lines) % 2 == 1
+            if sum(line.strip() == "$$" for line in lines) % 2:
+                in_formula = not in_formula
             text = _CODE_SPAN.sub("", "\n".join(lines)) if mdx else ""
             braces += text.count("{") - text.count("}")
             in_tag = bool(_OPEN_TAG.search(text)) or (in_tag and ">" not in text)

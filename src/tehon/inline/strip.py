@@ -29,13 +29,13 @@ def ungraded(document: Document) -> Document:
 
 def _without_key(document: Document) -> Document:
     front = document.front
-    inner = document.lines[front.line : front.end - 1]
+    inner = document.front_lines
     edit = remove_toml(inner) if front.syntax == "toml" else remove_yaml(inner)
     if edit is not None:
         keep = (front.grade or {}).get(KEEP)
         if front.syntax == "yaml" and edit == Edit(0, len(inner)) and keep != KEEP_FENCES:
             blank = keep != KEEP_BLANK and document.lines[front.end : front.end + 1] == [""]
-            edit = Edit(front.line - 1, front.end + blank)
+            edit = Edit(front.line - 1, front.end + 1 if blank else front.end)
         else:
             edit = Edit(front.line + edit.start, front.line + edit.stop, edit.lines)
         plain = Document(document.path, edited(document.text, [edit]))

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tehon.documents.front_matter import NAMESPACES
+from tehon.documents.front_matter import TOML_GRADE_HEADER
 from tehon.inline.text import Edit
 from tehon.inline.yaml_key import quoted
-
-_HEADER = re.compile(rf"\s*\[({'|'.join(NAMESPACES)})\.grade[].]")
 
 
 def add_toml(lines: list[str], namespace: str, record: dict[str, Any]) -> Edit:
@@ -18,7 +16,7 @@ def add_toml(lines: list[str], namespace: str, record: dict[str, Any]) -> Edit:
 
 def remove_toml(lines: list[str]) -> Edit | None:
     """The edit that removes the first of the grade's tables. Comments below its last key stay."""
-    start = next((index for index, line in enumerate(lines) if _HEADER.match(line)), None)
+    start = next((index for index, line in enumerate(lines) if TOML_GRADE_HEADER.match(line)), None)
     if start is None:
         return None
     stop = start + 1

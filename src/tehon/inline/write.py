@@ -16,11 +16,11 @@ from tehon.inline.yaml_key import add_yaml
 from tehon.rubrics.rubric import Criterion
 from tehon.specdojo.comments import finding_comments, is_blank
 from tehon.specdojo.hashes import inline_hash
+from tehon.specdojo.layout import is_specdojo
 from tehon.specdojo.record import (
     TEXT_HASH_NOTE,
     complete_judgement,
     criteria_summary,
-    is_specdojo,
     stored_findings,
     summary,
 )
@@ -73,7 +73,7 @@ def _key_edit(plain: Document, namespace: str, record: dict[str, Any], note: str
             [], namespace, record | ({KEEP: KEEP_BLANK} if starts_blank and plain.text else {}), note
         )
         return Edit(0, 0, ("---", *key.lines, "---", *([] if starts_blank else [""])))
-    inner = plain.lines[front.line : front.end - 1]
+    inner = plain.front_lines
     if front.syntax == "toml":
         key = add_toml(inner, namespace, record)
     else:

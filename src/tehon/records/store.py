@@ -32,7 +32,10 @@ class Store:
             # Another run may have stored it since this one looked.
             for file in self._own_files(document):
                 self._records.pop(file, None)
-                (self.files.add if self._path(file).exists() else self.files.discard)(file)
+                if self._path(file).exists():
+                    self.files.add(file)
+                else:
+                    self.files.discard(file)
             current = self._file_of(document)
             old = self.read(current) if current else None
             record = next_record(old, document, grade, judgement)
@@ -72,15 +75,11 @@ class Store:
             with suppress(FileError):  # `validate` names it, and no document's record goes there.
                 record = self.read(file)
                 traits = {"path": record.path, "text": record.judgement.conditions.text_hash}
-                if record.path not in self._paths:
+                if record.path not in self._corpus.summaries:
                     traits["title"] = record.title
                 for trait in traits.items():
                     index.setdefault(trait, []).append(file)
         return index
-
-    @cached_property
-    def _paths(self) -> set[str]:
-        return set(self._corpus.paths)
 
     def _path(self, file: str) -> Path:
         return inside(self._corpus.root, f"{GRADES}/{file}")
@@ -103,7 +102,7 @@ class Store:
         return None
 
     def _is_anothers(self, record: Record, document: Document) -> bool:
-        if record.path == document.path or record.path not in self._paths:
+        if record.path == document.path or record.path not in self._corpus.summaries:
             return False
         return record.document in self._names(record.path)
 

@@ -54,8 +54,7 @@ class Subject:
 
     @cached_property
     def template(self) -> Document | None:
-        chosen = self.corpus.template_of(self.path)
-        return self.corpus.consult(chosen[0] if chosen else None)
+        return self.corpus.template_document(self.path)
 
     @cached_property
     def shared(self) -> dict[int, Shared]:

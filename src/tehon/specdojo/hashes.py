@@ -46,7 +46,7 @@ def _front(document: Document) -> str:
     front = document.front
     if front.syntax != "yaml" or not front.data:
         return ""
-    root = yaml.compose("\n".join(document.lines[front.line : front.end - 1]) + "\n", Loader=yaml.CBaseLoader)
+    root = yaml.compose("\n".join(document.front_lines) + "\n", Loader=yaml.CBaseLoader)
     return serialize(_canonical(root, front.data))
 
 

@@ -33,6 +33,10 @@ def kata_kind(path: str) -> str | None:
     return match[1] if match else None
 
 
+def is_specdojo(document: Document) -> bool:
+    return isinstance(document.front.data.get(NAMESPACE), dict)
+
+
 def is_left_out(path: str) -> bool:
     return any(folder in LEFT_OUT_FOLDERS for folder in path.split("/")[:-1])
 

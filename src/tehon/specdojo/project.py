@@ -16,8 +16,7 @@ from tehon.rubrics.rubric import Criterion, Rubric
 from tehon.specdojo.catalog import Entry, read_catalog
 from tehon.specdojo.checks import CHECKS, check
 from tehon.specdojo.inheritance import common_file
-from tehon.specdojo.layout import MARKER, NAMESPACE, declared_links, is_left_out, kata_kind
-from tehon.specdojo.record import is_specdojo
+from tehon.specdojo.layout import MARKER, NAMESPACE, declared_links, is_left_out, is_specdojo, kata_kind
 from tehon.specdojo.viewpoints import Target, Viewpoints, load_viewpoints
 from tehon.structured import suggestion
 from tehon.wording import Language

@@ -12,17 +12,13 @@ from tehon.findings import SEVERITIES, Finding
 from tehon.grades.grade import Grade, Judgement
 from tehon.rubrics.rubric import Criterion
 from tehon.specdojo.comments import StoredFinding, stored_message
-from tehon.specdojo.layout import NAMESPACE
+from tehon.specdojo.layout import is_specdojo
 from tehon.specdojo.lines import body_line, file_line
 
 ID = re.compile(r"[a-z0-9][a-z0-9:-]*")
 # SpecDojo's hashes change when a formatter pads a table. Ours goes beside them as a YAML comment,
 # since their schemas allow no further key.
 TEXT_HASH_NOTE = " # text_hash: "
-
-
-def is_specdojo(document: Document) -> bool:
-    return isinstance(document.front.data.get(NAMESPACE), dict)
 
 
 def complete_judgement(document: Document, grade: Grade) -> Judgement:

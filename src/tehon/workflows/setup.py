@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tehon.config import CONFIG_FILE
 from tehon.corpus.explain import Explanation
 from tehon.corpus.explain import explain as explain_discovery
 from tehon.corpus.starter import starter_config
@@ -46,7 +47,7 @@ def explain(path: str | Path, *, root: str | Path | None = None) -> Explained:
 def init(*paths: str | Path, root: str | Path | None = None) -> Path:
     """Write a commented tehon.toml from what discovery finds. An existing one is never replaced."""
     workspace = Workspace(paths, root)
-    file = inside(workspace.root, "tehon.toml")
+    file = inside(workspace.root, CONFIG_FILE)
     if file.exists():
         raise UsageError(f"{file} exists already. Edit it, or delete it to start again.")
     write_bytes(file, starter_config(workspace.corpus).encode())

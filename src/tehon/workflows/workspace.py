@@ -130,13 +130,9 @@ class Workspace:
             return None
         named = self.corpus.find(conditions.reference) or conditions.reference
         with suppress(FileError):
-            if named in self._paths:
+            if named in self.corpus.summaries:
                 return self.corpus.document(named)
         return self._by_text_hash.get(conditions.reference_hash or "")
-
-    @cached_property
-    def _paths(self) -> set[str]:
-        return set(self.corpus.paths)
 
     @cached_property
     def _by_text_hash(self) -> dict[str, Document]:
