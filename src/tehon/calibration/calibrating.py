@@ -16,7 +16,8 @@ from tehon.calibration.sampling import Case, Sampler
 from tehon.calibration.seeding import DEFECTS
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
-from tehon.judges import Judge, open_judge
+from tehon.judges import Judge
+from tehon.judges.opening import as_judge
 from tehon.records.calibrations import LastCalibration, Standing, save_calibration
 from tehon.references.choose import References
 from tehon.structured import suggestion
@@ -49,7 +50,7 @@ def calibrate(
     if sample is not None and sample < 1:
         raise UsageError("--sample counts cases. Give 1 or more.")
     seed = references.seed if seed is None else seed
-    opened = [open_judge(it) if isinstance(it, str) else it for it in judges]
+    opened = [as_judge(it) for it in judges]
     workspace = Workspace(paths, root, language=language)
     every_arm = arms_for(opened, arms, references)
     size = sample or (JUDGED_SAMPLE if opened else RULES_SAMPLE)
@@ -69,7 +70,8 @@ def calibrate(
         warnings += chooser.warnings
     elif not opened and (set(arms) - {"none"} or references.pinned or references.random or references.view):
         warnings.append("Only a judge is shown a reference, so the rules were measured without. Add --judge.")
-    taken = {arm: own for arm in every_arm if (own := [it for it in cases if it.reference or not arm.view])}
+    fitting = {arm: [it for it in cases if it.reference or not arm.view] for arm in every_arm}
+    taken = {arm: own for arm, own in fitting.items() if own}
     tasks = {arm: _tasks(workspace, arm, own) for arm, own in taken.items()}
     work = {arm: list(own.values()) for arm, own in tasks.items()}
     answered = {} if dry_run or not work else experiment.run(work, f"calibrate {seed}", progress)
@@ -116,7 +118,8 @@ def _defects(chosen: Sequence[str]) -> list[str]:
 def _shortfalls(cases: Sequence[Case], names: Sequence[str], sample: int | None) -> list[str]:
     made = [case.seeded.name for case in cases if not case.control]
     warnings = []
-    if (sample is None or sample >= len(names)) and (missing := [name for name in names if name not in made]):
+    missing = [name for name in names if name not in made]
+    if missing and (sample is None or sample >= len(names)):
         warnings.append(f"No document tried has a place for: {', '.join(missing)}.")
     if sample and len(made) < sample:
         warnings.append(f"The good documents have room for {len(made)} of the {sample} seeded cases.")

@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,18 +11,17 @@ from msgspec import Struct
 
 from tehon.calibration.arms import Arm
 from tehon.calibration.batches import Handout, group
-from tehon.errors import FileError, JudgeError, JudgeUnavailable, ReplyPending
+from tehon.errors import JudgeError, JudgeUnavailable, ReplyPending
 from tehon.files import digest, write_bytes
 from tehon.grades.grade import Judgement
 from tehon.judges.folder import FolderJudge
 from tehon.judges.protocol import Judge, Request, Usage
-from tehon.judging.asker import Asker, Meter
+from tehon.judging.asker import Asker, Meter, reply_cache
 from tehon.judging.conclude import conclude
 from tehon.judging.consult import consult, estimate
 from tehon.judging.outcome import Outcome
 from tehon.plans.plan import Plan
 from tehon.references.choose import References
-from tehon.workflows.judged_run import reply_cache
 from tehon.workflows.parallel import in_parallel
 from tehon.workflows.preparing import conditions_for
 from tehon.workflows.results import Problem, Progress
@@ -113,21 +111,20 @@ class Experiment:
         self, work: Mapping[Arm, Sequence[Task]], salt: str, progress: Progress | None
     ) -> dict[Arm, Answered]:
         """Runs with the same `salt` share their replies."""
-        with suppress(FileError):
-            self._workspace.runs.begin(self._key, self.token)
-        total, before, answered = sum(len(_distinct(tasks)) for tasks in work.values()), 0, {}
+        self._workspace.runs.begin(self._key, self.token)
+        total = sum(len(_distinct(tasks)) for tasks in work.values())
+        before = 0
+        answered = {}
 
         def tell(done: int, _: int) -> None:
             if progress:
                 progress(before + done, total)
 
-        try:
+        with self._meter.stopped_if_interrupted():
             for arm, tasks in work.items():
                 answered[arm] = self._run(arm, _distinct(tasks), salt, tell)
                 before += answered[arm].cost.plans
-        except BaseException:
-            self._meter.stopped = JudgeUnavailable("the run was interrupted.")
-            raise
+
         for folder, handouts in self._handouts.items():
             self._hand_over(folder, handouts)
         if self.complete and not self._mendable:
@@ -141,7 +138,8 @@ class Experiment:
             for repeat in {task.repeat for task in tasks}
         }
         answered = Answered(self.price(arm, tasks))
-        meter.usage, meter.cached_replies, started = Usage(), 0, time.perf_counter()
+        meter.usage, meter.cached_replies = Usage(), 0  # Each arm's cost is counted apart.
+        started = time.perf_counter()
         outcomes = in_parallel(
             lambda task: consult(task.plan, askers[task.repeat], arm.view), tasks, self._jobs, progress
         )

@@ -14,7 +14,8 @@ from tehon.documents.document import Document
 from tehon.errors import UsageError
 from tehon.files import STATE_FOLDER
 from tehon.findings import JUDGE
-from tehon.judges import Judge, open_judge
+from tehon.judges import Judge
+from tehon.judges.opening import as_judge
 from tehon.records.runs import RUNS, SavedPlan
 from tehon.references.choose import References
 from tehon.wording import Language
@@ -62,7 +63,7 @@ def trial(
     paths = tuple(it for it in paths if it not in files)
     workspace = Workspace(paths, root or _root_of(files), language=language)
     saved = list({it.id: it for it in (_saved(workspace, file) for file in files)}.values())
-    every_arm = arms_for([open_judge(it) if isinstance(it, str) else it for it in judges], arms, references)
+    every_arm = arms_for([as_judge(it) for it in judges], arms, references)
     drawing = (str(references.pinned), references.random, references.pool, references.seed)
     asked = ("trial", drawing, [it.id for it in saved], language)
     experiment = Experiment(workspace, every_arm, asked, max_tokens, jobs)
@@ -84,7 +85,8 @@ def trial(
     subjects = [with_reference(it) for it in (selection.documents() if paths or not files else ())]
     subjects += [with_reference(Document(it.path, it.text), it) for it in saved]
     tasks = [_tasks(workspace, *subject, every_arm, repeat) for subject in subjects]
-    work = {arm: own for arm in every_arm if (own := [task for it in tasks for task in it.get(arm, ())])}
+    by_arm = {arm: [task for own in tasks for task in own.get(arm, ())] for arm in every_arm}
+    work = {arm: own for arm, own in by_arm.items() if own}
     answered = {} if dry_run else experiment.run(work, f"trial {experiment.token}", progress)
     shown = answered if experiment.complete else {}
     return Trial(
@@ -141,8 +143,9 @@ def _showings(
         if arm in tasks:
             baseline = firsts.get(arm.name) or next(iter(firsts.values()), None)
             runs = [_run(workspace, task, own) for task in tasks[arm]]
-            yield (shown := showing(number, arm.name, arm.reference, runs, baseline))
+            shown = showing(number, arm.name, arm.reference, runs, baseline)
             firsts.setdefault(arm.name, shown)
+            yield shown
 
 
 def _run(workspace: Workspace, task: Task, answered: Answered) -> Run:

@@ -44,13 +44,7 @@ def shared_options(command: options.Command) -> options.Command:
 
 def _open_judges(specs: Sequence[str], base_url: str | None, **settings: Any) -> list["tehon.Judge"]:
     """`base_url` goes to the judges that have a server."""
-    from tehon.judges.opening import BACK_ENDS
-    from tehon.judges.settings import config_path, named_judges
-
-    def has_server(spec: str) -> bool:
-        named = None if ":" in spec else named_judges(config_path()).get(spec)
-        back_end = (named.judge if named else spec).partition(":")[0].strip()
-        return back_end in BACK_ENDS and BACK_ENDS[back_end][1] == "MODEL"
+    from tehon.judges.opening import has_server
 
     if not specs and any(value is not None for value in (base_url, *settings.values())):
         raise tehon.UsageError("--base-url, --context-size and --timeout describe a judge. Add --judge.")

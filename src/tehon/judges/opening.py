@@ -56,6 +56,17 @@ def open_judge(
     return judge
 
 
+def as_judge(judge: Judge | str) -> Judge:
+    return open_judge(judge) if isinstance(judge, str) else judge
+
+
+def has_server(spec: str) -> bool:
+    """Whether the judge can be given a base URL."""
+    named = None if ":" in spec else named_judges(config_path()).get(spec)
+    back_end = (named.judge if named else spec).partition(":")[0].strip()
+    return back_end in BACK_ENDS and BACK_ENDS[back_end][1] == "MODEL"
+
+
 def _named(name: str, path: Path) -> Settings:
     judges = named_judges(path)
     if name not in judges:

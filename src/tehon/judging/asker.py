@@ -1,18 +1,25 @@
 """One judge for the length of a run: its cached replies, its context size, and what it has cost."""
 
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from tehon.errors import ContextOverflow, FileError, JudgeError, JudgeUnavailable
-from tehon.files import digest, read_bytes, write_bytes
+from tehon.errors import ContextOverflow, FileError, JudgeUnavailable
+from tehon.files import digest, read_bytes, scratch_folder, write_bytes
 from tehon.judges.protocol import Judge, Request, Usage
 from tehon.plans.material import DEFAULT_CONTEXT
 from tehon.plans.text import tokens
+
+
+def reply_cache(root: Path) -> Path | None:
+    """None on a read-only tree."""
+    with suppress(FileError):
+        return scratch_folder(root, "cache") / "replies"
+    return None
 
 
 class Meter:
@@ -25,6 +32,15 @@ class Meter:
         self._max_tokens = max_tokens
         self._spent = 0
         self._lock = threading.Lock()
+
+    @contextmanager
+    def stopped_if_interrupted(self) -> Iterator[None]:
+        """Threads outlive an interruption, and must then send nothing more."""
+        try:
+            yield
+        except BaseException:
+            self.stopped = JudgeUnavailable("the run was interrupted.")
+            raise
 
     def reserve(self, cost: int) -> None:
         with self._lock:
@@ -85,9 +101,8 @@ class Asker:
         self._meter.reserve(cost)
         try:
             reply = self.judge.ask(request)
-        except JudgeError as error:
-            if isinstance(error, JudgeUnavailable):
-                self._unavailable = error
+        except JudgeUnavailable as error:
+            self._unavailable = error
             raise
         self._meter.settle(cost, reply.usage, reply.text)
         text = reply.text.encode(errors="replace").decode()
@@ -100,9 +115,10 @@ class Asker:
 
     def forget(self, requests: Iterable[Request]) -> None:
         """Replies that led nowhere, so that the next run asks again."""
-        for request in requests if self._cache else ():
-            with suppress(OSError):
-                Path(self._cache or "", self._key(request)).unlink()
+        if self._cache:
+            for request in requests:
+                with suppress(OSError):
+                    (self._cache / self._key(request)).unlink()
 
     def _require_available(self) -> None:
         if self._unavailable:

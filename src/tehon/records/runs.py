@@ -74,7 +74,8 @@ class Runs:
         return None
 
     def begin(self, run: str, seed: int) -> None:
-        write_bytes(self._folder / f"{run}.unfinished", str(seed).encode(), RUNS)
+        with suppress(FileError):  # The run goes on; it just cannot be resumed with the same draw.
+            write_bytes(self._folder / f"{run}.unfinished", str(seed).encode(), RUNS)
 
     def finish(self, run: str) -> None:
         with suppress(OSError, FileError):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
-from tehon.judges import Judge, open_judge
+from tehon.judges import Judge
+from tehon.judges.opening import as_judge
 from tehon.references.choose import Chooser, References
 from tehon.wording import Language
 from tehon.workflows.finishing import Finisher
@@ -50,7 +51,7 @@ def grade(
         raise UsageError("--then and --rounds build on a first judge. Add --judge.")
     if rounds > 1 and not references.random:
         raise UsageError("--rounds judges with a different reference each time. Add --random-reference.")
-    judges = [open_judge(it) if isinstance(it, str) else it for it in (judge, then) if it is not None]
+    judges = [as_judge(it) for it in (judge, then) if it is not None]
     workspace = Workspace(
         paths, root, project=filters.project, language=language, force_exclude=force_exclude
     )

@@ -1,17 +1,15 @@
 """A run with a judge: documents in parallel, resumable after any interruption."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from statistics import mode
 from typing import Literal
 
 from tehon.documents.document import Document
-from tehon.errors import FileError, JudgeError, JudgeUnavailable
-from tehon.files import digest, scratch_folder
+from tehon.errors import FileError, JudgeError
+from tehon.files import digest
 from tehon.judges.protocol import Judge
-from tehon.judging.asker import Asker, Meter
+from tehon.judging.asker import Asker, Meter, reply_cache
 from tehon.records.calibrations import calibration_line
 from tehon.references.choose import References
 from tehon.workflows.finishing import Finisher
@@ -22,13 +20,6 @@ from tehon.workflows.selection import Filters
 from tehon.workflows.workspace import Workspace
 
 Work = tuple[Document, list[Document]]
-
-
-def reply_cache(root: Path) -> Path | None:
-    """None on a read-only tree."""
-    with suppress(FileError):
-        return scratch_folder(root, "cache") / "replies"
-    return None
 
 
 class JudgedRun:
@@ -54,10 +45,9 @@ class JudgedRun:
         )
         self.seed = self._token if references.seed is None else references.seed
         cache = reply_cache(workspace.root)
-        first, *second = (
-            Asker(judge, self._meter, cache, str(self._token) if fresh else "") for judge in judges
-        )
-        self._rounds = Rounds(workspace, first, next(iter(second), None), references.view, fresh)
+        askers = [Asker(judge, self._meter, cache, str(self._token) if fresh else "") for judge in judges]
+        second = askers[1] if len(askers) > 1 else None
+        self._rounds = Rounds(workspace, askers[0], second, references.view, fresh)
 
     def judge_all(
         self, work: list[Work], finisher: Finisher, jobs: int, progress: Progress | None
@@ -66,8 +56,7 @@ class JudgedRun:
             finisher.require_sidecar_rubric(document)
         if self._dry_run:
             return [self._estimate(*item, finisher) for item in work]
-        with suppress(FileError):
-            self._workspace.runs.begin(self._key, self._token)
+        self._workspace.runs.begin(self._key, self._token)
         unfinished = []
 
         def judge(item: Work) -> DocumentResult:
@@ -80,11 +69,8 @@ class JudgedRun:
                 reference = next(iter(state.references), None)
                 return finisher.finish(state.document, state.judgement, state.record, source, reference)
 
-        try:
+        with self._meter.stopped_if_interrupted():
             results = in_parallel(judge, work, jobs, progress)
-        except BaseException:
-            self._meter.stopped = JudgeUnavailable("the run was interrupted.")
-            raise
         if not unfinished:
             self._workspace.runs.finish(self._key)
         return results
