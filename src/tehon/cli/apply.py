@@ -35,16 +35,9 @@ from tehon.reports.json import to_json
 )
 @options.flag("--dry-run", "Check the reply and show the grade, but store nothing.")
 @options.fresh
-@click.option("--target", type=click.Choice(["kata", "deliverable"]), help="SpecDojo's target.")
+@options.target
 @options.project
-@options.inline
-@options.sidecar
-@options.report_format
-@options.output
-@options.fail_on
-@options.language
-@options.verbose
-@options.quiet
+@options.reporting
 def apply_command(
     paths: tuple[Path, ...],
     analysis_from: Path | None,
@@ -67,7 +60,8 @@ def apply_command(
     replies = [_read(file) for file in (analysis_from, submission) if file]
     if not replies:
         raise UsageError("There is no reply to apply. Give --analysis-from REPLY or --from JSON.")
-    report = tehon.apply(*paths, reply=replies[0], agreeing=next(iter(replies[1:]), None), **settings)
+    agreeing = replies[1] if len(replies) > 1 else None
+    report = tehon.apply(*paths, reply=replies[0], agreeing=agreeing, **settings)
     if submission_out and report.documents:
         entries = (
             submitted_from(it.path, it.grade.judgement) for it in report.documents if it.grade.judgement

@@ -22,21 +22,14 @@ from tehon.cli.reporting import Gate, deliver
 @click.option("--then", metavar="JUDGE", help="Send what the first judge passed to this one.")
 @options.jobs
 @options.max_tokens
-@options.flag("--dry-run", "Ask nothing and store nothing: estimate the tokens.")
+@options.estimate
 @options.fresh
 @click.option(
     "--since", metavar="REF", help="Only what changed since this git revision; gate on new findings."
 )
 @options.flag("--force-exclude", "Skip an excluded or ignored file even if it is named.")
 @options.filters
-@options.inline
-@options.sidecar
-@options.report_format
-@options.output
-@options.fail_on
-@options.language
-@options.verbose
-@options.quiet
+@options.reporting
 def grade_command(
     paths: tuple[Path, ...],
     form: str,

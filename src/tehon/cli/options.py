@@ -1,7 +1,7 @@
 """Options that several commands share. A group of them arrives as one value."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,21 @@ def flag(name: str, help: str) -> Decorator:
     return click.option(name, is_flag=True, help=help)
 
 
+def format_among(forms: Iterable[str]) -> Decorator:
+    return click.option("--format", "form", type=click.Choice(list(forms)), default="text", show_default=True)
+
+
+def stack(*options: Decorator) -> Decorator:
+    """Several options as one decorator, in the order of the help."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
 def _group(argument: str, build: Callable[..., Any], options: dict[str, Decorator]) -> Decorator:
     """Options whose values go to `build`, whose result goes to the command as `argument`."""
 
@@ -32,9 +47,8 @@ def _group(argument: str, build: Callable[..., Any], options: dict[str, Decorato
             own = {name: values.pop(name) for name in options}
             command(**values, **{argument: build(**own)})
 
-        for option in reversed(options.values()):
-            gathered = option(gathered)
-        return gathered
+        decorated: Command = stack(*options.values())(gathered)
+        return decorated
 
     return decorate
 
@@ -47,10 +61,17 @@ def _shard(_context: click.Context, _option: click.Parameter, value: str | None)
     return int(match[1]), int(match[2])
 
 
-def _judge(judge: str | None, **settings: Any) -> "tehon.Judge | None":
-    if judge is None and any(value is not None for value in settings.values()):
+def refuse_judge_settings(*values: object) -> None:
+    """For a command that was given no judge."""
+    if any(value is not None for value in values):
         raise tehon.UsageError("--base-url, --context-size and --timeout describe a judge. Add --judge.")
-    return None if judge is None else tehon.open_judge(judge, **settings)
+
+
+def _judge(judge: str | None, **settings: Any) -> "tehon.Judge | None":
+    if judge is None:
+        refuse_judge_settings(*settings.values())
+        return None
+    return tehon.open_judge(judge, **settings)
 
 
 paths = _group(
@@ -62,6 +83,7 @@ paths = _group(
     },
 )
 root = click.option("--root", type=PATH, help="The repository's root. Found from the paths by default.")
+target = click.option("--target", type=click.Choice(["kata", "deliverable"]), help="SpecDojo's target.")
 project = click.option("--project", metavar="ID", help="The SpecDojo project, if not the current one.")
 language = click.option(
     "--lang", "language", type=click.Choice(LANGUAGES), help="Write in this language, not each document's."
@@ -69,17 +91,20 @@ language = click.option(
 quiet = click.option("-q", "--quiet", is_flag=True, help="No progress, warnings or text report: only errors.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="List every finding of every document.")
 fresh = flag("--fresh", "Leave out earlier findings and stored grades.")
-inline = click.option("--inline/--no-inline", default=None, help="Write complete grades into the documents.")
-sidecar = flag("--sidecar", "Also write SpecDojo's result file.")
+estimate = flag("--dry-run", "Ask nothing and store nothing: estimate the tokens.")
 output = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write the report to this file.")
-report_format = click.option(
-    "--format", "form", type=click.Choice(list(FORMATS)), default="text", show_default=True
-)
-text_or_json = click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True
-)
-fail_on = click.option(
-    "--fail-on", type=click.Choice(["needs-work", "fail"]), help="Exit 1 on this verdict or a worse one."
+text_or_json = format_among(["text", "json"])
+reporting = stack(
+    click.option("--inline/--no-inline", default=None, help="Write complete grades into the documents."),
+    flag("--sidecar", "Also write SpecDojo's result file."),
+    format_among(FORMATS),
+    output,
+    click.option(
+        "--fail-on", type=click.Choice(["needs-work", "fail"]), help="Exit 1 on this verdict or a worse one."
+    ),
+    language,
+    verbose,
+    quiet,
 )
 jobs = click.option(
     "-j", "--jobs", type=POSITIVE, default=1, show_default=True, help="Documents judged at once."
@@ -128,9 +153,7 @@ filters = _group(
     "filters",
     lambda **values: tehon.Filters(**values),
     {
-        "target": click.option(
-            "--target", type=click.Choice(["kata", "deliverable"]), help="SpecDojo's target."
-        ),
+        "target": target,
         "project": project,
         "changed_only": flag(
             "--changed-only", "Only documents with no complete grade under today's conditions."

@@ -65,9 +65,8 @@ def validate_command(paths: tuple[Path, ...], form: str, quiet: bool, **settings
     """
     result = tehon.validate(*paths, **settings)
     lines = [plain(f"{problem.path}: {problem.message}") for problem in result.problems]
-    lines += (
-        [] if quiet else [f"Graded documents checked: {result.checked}. Problems: {len(result.problems)}."]
-    )
+    if not quiet:
+        lines.append(f"Graded documents checked: {result.checked}. Problems: {len(result.problems)}.")
     show(to_json(result) if form == "json" else "".join(f"{line}\n" for line in lines))
     finish(result.errors, result.warnings, quiet=quiet, failed=bool(result.problems))
 

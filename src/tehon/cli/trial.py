@@ -6,7 +6,7 @@ import click
 
 import tehon
 from tehon.cli import options
-from tehon.cli.calibrate import shared_options, study
+from tehon.cli.study import shared_options, study
 
 
 @click.command("trial", short_help="Compare judges and references on the same documents.")
