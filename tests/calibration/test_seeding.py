@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tehon.calibration.seeding import CONTROLS, DEFECTS, false_alarms, found, seed
+from tehon.calibration.matching import false_alarms, found
+from tehon.calibration.seeding import CONTROLS, DEFECTS, seed
 from tehon.calibration.statistics import difference, rate
 from tehon.documents.document import Document, read_document
 from tehon.findings import JUDGE, Finding
@@ -161,6 +162,6 @@ def test_equal_outcomes_still_give_an_interval_as_wide_as_the_documents_are_few(
 
 def test_a_paired_difference_is_repeatable_and_sees_a_steady_gain():
     cases = [(f"d{n}", n % 10 < 7, n % 10 < 5) for n in range(100)]
-    gain = difference(cases, seed=1)
-    assert gain == difference(reversed(cases), seed=1)
+    gain = difference(cases)
+    assert gain == difference(reversed(cases))
     assert 0.1 < gain.low < gain.value == 0.2 < gain.high < 0.3

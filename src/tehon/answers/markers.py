@@ -44,7 +44,8 @@ def plan_id_in(lines: list[str]) -> str | None:
 
 def parse_markers(lines: list[str]) -> Answers:
     parser = _Parser()
-    for parser.number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, 1):
+        parser.number = number
         parser.read(_bare(line))
     if parser.block:
         parser.number = parser.block.at

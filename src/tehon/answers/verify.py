@@ -54,7 +54,7 @@ class Verifier:
         cap = level_cap(findings)
         level = cap if answer.level is None or (dropped and cap <= 2) else min(answer.level, cap)
         problem = ""
-        if level_cap(dropped) < cap > 2:
+        if cap > 2 and level_cap(dropped) < cap:
             problem = "a finding does not quote the document, or a contradiction lacks its other passage."
         elif level == 4 and answer.support is not None and not self._target.find(answer.support):
             problem = "the quote that supports level 4 is not in the document."

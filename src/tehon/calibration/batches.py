@@ -34,7 +34,8 @@ def group(handouts: Iterable[Handout]) -> list[list[str]]:
     for handout in sorted(handouts, key=lambda it: (it.arm, it.files)):
         batch = min((it for it in batches if it.takes(handout)), key=lambda it: len(it.files), default=None)
         if batch is None:
-            batches.append(batch := _Batch(handout.arm))
+            batch = _Batch(handout.arm)
+            batches.append(batch)
         batch.files += handout.files
         batch.private |= handout.private
         batch.seen |= handout.private | handout.shown

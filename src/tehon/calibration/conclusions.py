@@ -82,7 +82,12 @@ def in_words(
 def compare_in_words(
     arm: Measured, baseline: Measured, recall: Estimate | None, alarms: Estimate | None, language: Language
 ) -> str:
-    what = "judge" if arm.judge != baseline.judge else "view" if baseline.reference != "none" else "reference"
+    if arm.judge != baseline.judge:
+        what = "judge"
+    elif baseline.reference == "none":
+        what = "reference"
+    else:
+        what = "view"
     if recall is None or recall.documents < _FEWEST_DOCUMENTS:
         how = "unclear"
     elif recall.low > 0 or recall.high < 0:

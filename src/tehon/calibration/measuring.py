@@ -8,9 +8,10 @@ from msgspec import Struct
 from tehon.calibration.arms import View
 from tehon.calibration.conclusions import compare_in_words, in_words, trust
 from tehon.calibration.experiment import Cost
-from tehon.calibration.results import CaseResult, Comparison, Measured, Original, Tally
+from tehon.calibration.matching import false_alarms, found
+from tehon.calibration.results import CaseOutcome, CaseResult, Comparison, Measured, Original, Tally
 from tehon.calibration.sampling import Case
-from tehon.calibration.seeding import CONTROLS, DEFECTS, false_alarms, found
+from tehon.calibration.seeding import CONTROLS, DEFECTS
 from tehon.calibration.statistics import Estimate, difference, rate
 from tehon.findings import Finding
 from tehon.wording import Language, say
@@ -28,6 +29,13 @@ def outcome_of(case: Case, before: Reading, after: Reading, language: Language, 
     seeded, error = case.seeded, after.error or before.error
     match = false_alarms if case.control else found
     hits = () if error else tuple(match(seeded, case.original, before.findings, after.findings))
+    outcome: CaseOutcome
+    if error:
+        outcome = "failed"
+    elif case.control:
+        outcome = "false-alarm" if hits else "quiet"
+    else:
+        outcome = "found" if hits else "missed"
     return CaseResult(
         document=case.original.path,
         name=seeded.name,
@@ -35,11 +43,7 @@ def outcome_of(case: Case, before: Reading, after: Reading, language: Language, 
         lines=seeded.ranges,
         reference=case.reference.path if case.reference and view != "none" else None,
         plan=after.plan,
-        outcome="failed"
-        if error
-        else ("false-alarm" if hits else "quiet")
-        if case.control
-        else ("found" if hits else "missed"),
+        outcome=outcome,
         findings=hits,
         others=tuple(it for it in after.findings if it not in hits and it.severity != "note"),
         error=error,

@@ -13,6 +13,8 @@ from tehon.records.calibrations import Trust
 from tehon.wording import Language
 from tehon.workflows.results import Problem
 
+CaseOutcome = Literal["found", "missed", "quiet", "false-alarm", "failed"]
+
 
 class CaseResult(Struct, frozen=True, kw_only=True):
     """`lines` locate the defect in the copy. `findings` count for the outcome, its `others` do not."""
@@ -23,7 +25,7 @@ class CaseResult(Struct, frozen=True, kw_only=True):
     lines: tuple[tuple[int, int], ...]
     reference: str | None = None
     plan: str | None = None
-    outcome: Literal["found", "missed", "quiet", "false-alarm", "failed"]
+    outcome: CaseOutcome
     findings: tuple[Finding, ...] = ()
     others: tuple[Finding, ...] = ()
     error: str | None = None

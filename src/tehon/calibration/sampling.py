@@ -8,7 +8,8 @@ from random import Random
 
 from msgspec import Struct
 
-from tehon.calibration.seeding import CONTROLS, Seeded, seed
+from tehon.calibration.edits import Seeded
+from tehon.calibration.seeding import CONTROLS, seed
 from tehon.documents.document import Document
 from tehon.errors import FileError
 from tehon.references.choose import Chooser
@@ -60,7 +61,8 @@ class Sampler:
         controls = ceil(size / 3)
         wanted = ceil((size + controls) / _CASES_A_DOCUMENT) if self._chooser else size
         self._hosts = list(islice(self._unread, wanted))
-        self._spread(list(CONTROLS), ceil(self._spread(defects, size) / 3))
+        seeded = self._spread(defects, size)
+        self._spread(list(CONTROLS), ceil(seeded / 3))
         return [case for host in sorted(self._hosts, key=lambda it: it.document.path) for case in host.cases]
 
     def _sound_documents(self) -> Iterator[_Host]:
@@ -83,7 +85,8 @@ class Sampler:
     def _spread(self, names: Sequence[str], size: int) -> int:
         turns, made = self._rng("turns").sample(names, len(names)), 0
         while turns and made < size:
-            if self._place(name := turns.pop(0)):
+            name = turns.pop(0)
+            if self._place(name):
                 turns.append(name)
                 made += 1
         return made
@@ -112,7 +115,8 @@ class Sampler:
         expected = [it.key for it in self._corpus.norm_for(document).sections if it.expected]
         related = [it for it in map(self._corpus.consult, self._corpus.related(document.path)) if it]
         lent = name == "foreign-section"
-        for donors in ([it] for it in self._donors(document)) if lent else [related]:
+        attempts = ([donor] for donor in self._donors(document)) if lent else [related]
+        for donors in attempts:
             seeded = seed(
                 name, document, self._rng(name, document.path), donors=donors, sections=expected or None
             )

@@ -16,7 +16,8 @@ _MOST_SHARED = 0.35
 _DEFINITION = re.compile(r"\[[^]^]+\]:\s*\S")
 
 
-def _main_sections(document: Document) -> list[Section]:
+def _chapters(document: Document) -> list[Section]:
+    """The sections of the outermost level that has more than one."""
     levels = Counter(section.level for section in document.sections)
     level = min((level for level, count in levels.items() if count > 1), default=0)
     return [section for section in document.sections if section.level == level]
@@ -25,7 +26,7 @@ def _main_sections(document: Document) -> list[Section]:
 def _candidates(job: Job, smallest: int) -> list[Section]:
     """In random order. A section whose heading is there twice would not be missed."""
     document = job.document
-    sections = _main_sections(document)
+    sections = _chapters(document)
     if job.sections is not None:
         sections = [section for section in document.sections if section.key in job.sections]
     keys = Counter(section.key for section in document.sections)
@@ -106,7 +107,7 @@ def foreign_section(job: Job) -> Change | None:
     job.rng.shuffle(donors)
     ours = _runs(document.visible, document)
     for section in _to_refill(job):
-        offers = [(donor, other) for donor in donors for other in _main_sections(donor)]
+        offers = [(donor, other) for donor in donors for other in _chapters(donor)]
         for donor, other in sorted(offers, key=lambda offer: offer[1].key != section.key):
             sized = max(section.size / 3, _SUBSTANTIAL[donor.language]) <= other.size <= section.size * 3
             if sized and other.level == section.level and _travels(donor, other):

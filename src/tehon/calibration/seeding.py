@@ -5,11 +5,8 @@ from random import Random
 
 from tehon.calibration import block_defects, contradictions, controls, section_defects, word_defects
 from tehon.calibration.edits import Change, Job, Seeded, apply
-from tehon.calibration.matching import false_alarms, found
 from tehon.documents.document import Document
 from tehon.wording import say
-
-__all__ = ["CONTROLS", "DEFECTS", "Seeded", "false_alarms", "found", "seed"]
 
 Seeder = Callable[[Job], Change | None]
 

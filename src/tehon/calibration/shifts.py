@@ -14,6 +14,8 @@ from tehon.grades.defects import likeness
 _ALIKE_IN_PLACE = 0.3
 _ALIKE_ELSEWHERE = 0.7
 
+ChangeKind = Literal["appeared", "vanished", "severity"]
+
 
 class Run(Struct, frozen=True, kw_only=True):
     """`findings` are the judge's own. The score also counts the rules', as a grade does."""
@@ -27,7 +29,7 @@ class Run(Struct, frozen=True, kw_only=True):
 class Change(Struct, frozen=True, kw_only=True):
     """`before` and `after` count the repeats that raised it. A `steady` change holds in every repeat."""
 
-    change: Literal["appeared", "vanished", "severity"]
+    change: ChangeKind
     finding: Finding
     was: Severity | None
     now: Severity | None
@@ -102,7 +104,8 @@ def _defects(runs: Sequence[Run]) -> list[dict[int, Finding]]:
             matches = [(max(_kinship(finding, other) for other in it.values()), it) for it in free]
             kinship, defect = max(matches, key=lambda match: match[0], default=(0.0, {}))
             if not kinship:
-                defects.append(defect := {})
+                defect = {}
+                defects.append(defect)
             defect[number] = finding
     return defects
 
@@ -124,7 +127,7 @@ def _changes(baseline: Sequence[Run], runs: Sequence[Run]) -> tuple[Change, ...]
         if was != now:
             everywhere = len(before) in (0, len(baseline)) and len(after) in (0, len(runs))
             change = Change(
-                change="severity" if was and now else "appeared" if now else "vanished",
+                change=_kind_of_change(was, now),
                 finding=defect[max(defect)],
                 was=was,
                 now=now,
@@ -134,6 +137,12 @@ def _changes(baseline: Sequence[Run], runs: Sequence[Run]) -> tuple[Change, ...]
             )
             changes.append(change)
     return tuple(sorted(changes, key=lambda it: (not it.steady, it.finding.line)))
+
+
+def _kind_of_change(was: Severity | None, now: Severity | None) -> ChangeKind:
+    if was is None:
+        return "appeared"
+    return "vanished" if now is None else "severity"
 
 
 def _usual(severities: Sequence[Severity]) -> Severity | None:

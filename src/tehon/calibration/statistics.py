@@ -20,23 +20,23 @@ class Estimate(Struct, frozen=True):
     documents: int
 
 
-def rate(cases: Iterable[tuple[str, bool]], *, seed: int = 0) -> Estimate | None:
+def rate(cases: Iterable[tuple[str, bool]]) -> Estimate | None:
     """The share of hits among (document, hit) cases; None without cases.
 
     Few or all-equal documents make a bootstrap overconfident, so the interval is never narrower than
     Wilson's on the number of documents.
     """
-    estimate = _bootstrap(cases, seed)
+    estimate = _bootstrap(cases)
     return estimate and _widened(estimate, *_wilson(estimate.value, estimate.documents))
 
 
-def difference(cases: Iterable[tuple[str, bool, bool]], *, seed: int = 0) -> Estimate | None:
+def difference(cases: Iterable[tuple[str, bool, bool]]) -> Estimate | None:
     """The first arm's rate minus the second's, from (document, first hit, second hit) cases.
 
     The floor on its width joins the Wilson intervals of the shares that only one arm hit.
     """
     shifts = [(document, first - second) for document, first, second in cases]
-    estimate = _bootstrap(shifts, seed)
+    estimate = _bootstrap(shifts)
     if estimate is None:
         return None
     won, lost = (sum(shift == sign for _, shift in shifts) / len(shifts) for sign in (1, -1))
@@ -46,14 +46,14 @@ def difference(cases: Iterable[tuple[str, bool, bool]], *, seed: int = 0) -> Est
     return _widened(estimate, max(low, -1.0), min(high, 1.0))
 
 
-def _bootstrap(cases: Iterable[tuple[str, int]], seed: int) -> Estimate | None:
+def _bootstrap(cases: Iterable[tuple[str, int]]) -> Estimate | None:
     values = defaultdict(list)
     for document, value in cases:
         values[document].append(value)
     totals = [(sum(values[name]), len(values[name])) for name in sorted(values)]
     if not totals:
         return None
-    rng = Random(seed)
+    rng = Random(0)  # The same cases give the same interval.
     means = [_mean(rng.choices(totals, k=len(totals))) for _ in range(RESAMPLES)]
     low, *_, high = quantiles(means, n=40, method="inclusive")
     return Estimate(_mean(totals), low, high, sum(count for _, count in totals), len(totals))

@@ -77,5 +77,10 @@ def renamed_term(job: Job) -> Change | None:
 
 
 def _other_identifiers(job: Job, identifier: str) -> list[str]:
-    case = str.upper if identifier.isupper() else str.lower if identifier.islower() else str.title
+    if identifier.isupper():
+        case = str.upper
+    elif identifier.islower():
+        case = str.lower
+    else:
+        case = str.title
     return [_LAST_WORD.sub(case(word), identifier) for word in job.words["identifier_endings"]]

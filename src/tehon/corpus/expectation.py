@@ -43,7 +43,7 @@ def expectation(
         return None, wide
     required = said is not None and said.required
     if required and (binding or generation.among < FEWEST_GOOD):
-        return "expected" if binding or standing != "approved" else "usual", wide
+        return ("expected" if binding or standing != "approved" else "usual"), wide
     habit = near.share == 1 and near.among >= _A_RUN
     if _nearly_all(wide, standing) and (near.among < FEWEST_GOOD or near.share >= MOST):
         return "expected", wide
@@ -51,15 +51,17 @@ def expectation(
         return "expected", near
     # What was usual when the document was written counts for more than what is usual overall.
     then = near if near.among >= FEWEST_GOOD else wide
-    if required and (then.share >= MOST if standing == "draft" else habit and standing == "merged"):
+    if required and ((standing == "draft" and then.share >= MOST) or (standing == "merged" and habit)):
         return "expected", then
     if required and (then.share >= 0.5 or (standing == "draft" and best.share >= 0.25)):
         return "usual", best
     # One contemporary may already have followed the next outline.
     custom = near.among >= _A_RUN and near.among - near.have <= near.among // _A_RUN
+    if custom:
+        return "usual", best
     # Among a few documents, two or three lapses would hide what the rest agree on.
     most = MOST if wide.among > _A_FEW else 2 / 3
-    return "usual" if wide.share >= most or custom else None, best if custom else wide
+    return ("usual" if wide.share >= most else None), wide
 
 
 def _nearly_all(tally: Tally, standing: Standing) -> bool:

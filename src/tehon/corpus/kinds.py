@@ -65,13 +65,18 @@ def _declared(
             reason = f"it matches `kinds.{name}.paths` in tehon.toml"
             # A README is what the pattern is after where it describes its own folder's subject.
             named = role == "index" and _is_named(path, config.kinds[name].paths)
-            role = "member" if named and path not in above_others else role
+            if named and path not in above_others:
+                role = "member"
         elif name := layout.kata_kind(path):
             reason = f"it is in SpecDojo's {name}s folder"
-            role = "template" if name == "template" else "member" if role == "template" else role
+            if name == "template":
+                role = "template"
+            elif role == "template":
+                role = "member"
         elif (name := summary.type.lower()) and role != "template":
             reason = f"its front matter says `type: {summary.type}`"
-            role = "member" if is_folder_page(path) and role == "index" and summary.status else role
+            if is_folder_page(path) and role == "index" and summary.status:
+                role = "member"
             if summary.category and name not in whole:
                 name += f"/{summary.category.lower()}"
                 reason += f" and `category: {summary.category}`"
@@ -134,8 +139,9 @@ def _by_outline(
     for paths in _merged(list(groups.values()), summaries):
         folders = sorted({home(path) for path in paths})
         folder = commonpath(folders)
-        options = (basename(folder), folder, f"{folder or 'root'}-{len(taken)}")
-        name = next(name for name in (options if folder else ("root", options[2])) if name not in taken)
+        counted = f"{folder or 'root'}-{len(taken)}"
+        options = (basename(folder), folder, counted) if folder else ("root", counted)
+        name = next(name for name in options if name not in taken)
         taken.add(name)
         where = f"{folder}/" if folder else "the root"
         spread = f"with one outline in {len(folders)} folders under" if len(folders) > 1 else "in"

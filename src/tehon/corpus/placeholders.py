@@ -43,16 +43,16 @@ def find_placeholders(document: Document) -> list[Placeholder]:
     lines = document.visible if english else [normalize("NFC", line) for line in document.visible]
     for number in _suspect_lines(lines, english):
         line = lines[number - 1][:_LONGEST_LINE]
-        start, end = code[index - 1] if (index := bisect_right(starts, number)) else (0, 0)
+        index = bisect_right(starts, number)
+        start, end = code[index - 1] if index else (0, 0)
         if number <= end:
             if mark := _marks().search(line):
                 alone = end - start < 3 and line.strip(_DECORATION).startswith(mark[0])
                 found.append(Placeholder(number, mark[0], mild=not alone))
-        elif (
-            text := _in_front(line)
-            if number <= document.front.end
-            else _in_prose(line, lines[number - 2] if number > 1 else "")
-        ):
+            continue
+        above = lines[number - 2] if number > 1 else ""
+        text = _in_front(line) if number <= document.front.end else _in_prose(line, above)
+        if text:
             # A section that is called "TODO" lists work that follows from the document.
             heading = line.startswith("#") and heading_key(line.lstrip("#")) == "todo"
             found.append(Placeholder(number, text, mild=heading or text.strip("_") in words("mild_marks")))

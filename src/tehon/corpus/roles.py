@@ -49,6 +49,6 @@ def role_of(path: str, summary: Summary) -> Role:
 def is_named_template(path: str) -> bool:
     """0042-use-an-html-template.md is a decision about templates, not a template."""
     named = pattern("template_names").search(normalize("NFC", own_name(path)))
-    return (bool(named) and serial(path) in (None, 0, 9999)) or basename(dirname(path)).lower() in words(
-        "template_folders"
-    )
+    if named and serial(path) in (None, 0, 9999):
+        return True
+    return basename(dirname(path)).lower() in words("template_folders")

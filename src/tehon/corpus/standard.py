@@ -51,14 +51,17 @@ class Standard:
         self._section_sizes: dict[str, list[int]] = {key: [] for key in common}
         for path in paths:
             for key, size in _written_sizes(summaries[path]).items():
-                self._section_sizes.get(key, []).append(size)
+                if key in self._section_sizes:
+                    self._section_sizes[key].append(size)
         for sizes in self._section_sizes.values():
             sizes.sort()
         self._empty = {key: sum(self._bits[path] for path, s, _ in uses[key] if not s.size) for key in common}
 
     def _age(self, path: str, summary: Summary) -> tuple[str, int, str]:
         number = serial(path)
-        return (summary.date or "9") if self._dated else "", 10**18 if number is None else number, path
+        # What has no date, or no number, comes last.
+        date = (summary.date or "9") if self._dated else ""
+        return date, (10**18 if number is None else number), path
 
     def norm(self, path: str, target: Summary, stated: Outline | None, standing: Standing) -> Norm:
         peers = (1 << len(self._bits)) - 1 - self._bits.get(path, 0)
@@ -72,10 +75,11 @@ class Standard:
         binding = stated is not None and stated.by_rulebook
         own = {section.key for section in target.sections}
         pools = [(pool, pool.bit_count()) for pool in (peers, generation, near)]
+        near_size = near.bit_count()
         sections = []
         for key in said if binding else dict.fromkeys([*said, *self._common]):
             having = self._having.get(key, 0) & peers
-            if key not in said and having.bit_count() * 2 <= pools[2][1]:
+            if key not in said and having.bit_count() * 2 <= near_size:
                 continue
             tallies = [Tally((having & pool).bit_count(), size) for pool, size in pools]
             level, tally = expectation(tallies, said.get(key), binding, standing)
@@ -137,8 +141,9 @@ class Standard:
                 rivals = [marker for marker in markers if _apart(marker, having)]
                 if len(rivals) >= 2:
                     foreign.append(having)
-        for having in foreign if len(foreign) >= 2 else ():
-            peers &= ~having
+        if len(foreign) >= 2:
+            for having in foreign:
+                peers &= ~having
         return peers
 
     def _contemporaries(self, path: str, target: Summary, peers: int) -> int:

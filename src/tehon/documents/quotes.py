@@ -36,7 +36,8 @@ class Quotes:
             readings.append(quote[numbered.end() :])
         for reading in filter(None, readings):
             exact = [number for number, line in enumerate(self._lines, 1) if reading in line]
-            if lines := exact if near in exact else [*exact, *self._loose(reading)]:
+            lines = exact if near in exact else [*exact, *self._loose(reading)]
+            if lines:
                 lines = [line for line in lines if within and line in within] or lines
                 return min(lines, key=lambda line: abs(line - near)) if near else lines[0]
         return None

@@ -13,6 +13,9 @@ from tehon.documents.quotes import Quotes
 from tehon.findings import Finding, harshest
 from tehon.grades.defects import likeness, same_words
 
+# How alike a repeat must read, by whether it is on the same line and under the same viewpoint.
+_ENOUGH_LIKENESS = {(False, False): 1.0, (False, True): 0.7, (True, False): 0.5, (True, True): 0.0}
+
 
 def relocate(findings: Sequence[Finding], document: Document) -> tuple[Finding, ...]:
     """Stored findings at their lines in the document as it is now."""
@@ -67,5 +70,6 @@ def _match(old: Finding, new: Finding) -> float:
     alike = likeness(old, new)
     same_line = old.line == new.line and (bool(old.anchor) or old.quote == new.quote)
     same_viewpoint = old.viewpoint == new.viewpoint
-    enough = (1.0, 0.7, 0.5, 0.0)[2 * same_line + same_viewpoint]
-    return 1 + alike + same_line + same_viewpoint + 4 * same_words(old, new) if alike >= enough else 0
+    if alike < _ENOUGH_LIKENESS[same_line, same_viewpoint]:
+        return 0
+    return 1 + alike + same_line + same_viewpoint + 4 * same_words(old, new)

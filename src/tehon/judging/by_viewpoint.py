@@ -70,7 +70,8 @@ class ByViewpoint:
             if request in sent:
                 if tightest:
                     break
-                request = self._request(part, name, tightest=(tightest := True))
+                tightest = True
+                request = self._request(part, name, tightest=True)
             sent.append(request)
             try:
                 text = asker.ask(request)

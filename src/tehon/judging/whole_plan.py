@@ -56,8 +56,11 @@ class WholePlan:
     def _answer(self, asker: Asker, outcome: Outcome, part: Part) -> None:
         plan, refusal = self.plan, ""
         sent: list[Request] = []
-        for last in (True,) if asker.keeps_replies else (False, True):
-            sent.append(request := self._request(plan, part, asker.salt, refusal))
+        attempts = 1 if asker.keeps_replies else 2
+        for attempt in range(1, attempts + 1):
+            last = attempt == attempts
+            request = self._request(plan, part, asker.salt, refusal)
+            sent.append(request)
             text = asker.ask(request)
             outcome.exchanges.append((request, text))
             try:

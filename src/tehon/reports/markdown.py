@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tehon.findings import Finding, count_by_severity
+from tehon.findings import Finding
 from tehon.reports.annotations import by_severity, worst_findings_first
 from tehon.reports.console import plain
-from tehon.reports.overview import language_of, shared_causes, verdict_counts, what_ran
+from tehon.reports.overview import language_of, severities_text, shared_causes, verdict_counts, what_ran
 from tehon.wording import Language, say
 from tehon.workflows.results import Report
 
@@ -38,8 +38,7 @@ def _blocks(report: Report, language: Language) -> Iterator[str]:
 
 def _findings(report: Report, language: Language) -> Iterator[str]:
     found = worst_findings_first(report)
-    counts = count_by_severity(finding for _, finding in found)
-    listed = ", ".join(f"{count} {severity}" for severity, count in counts.items() if count)
+    listed = severities_text(finding for _, finding in found)
     name = "pull_request.new" if report.since else "pull_request.findings"
     yield f"#### {say(language, name, counts=listed or say(language, 'pull_request.none'))}"
     shared = shared_causes(report, serious_only=False)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import get_args
 
-from tehon.findings import Finding
+from tehon.findings import Finding, count_by_severity
 from tehon.grades.grade import Verdict
 from tehon.wording import Language, say
 from tehon.workflows.results import DocumentResult, Report
@@ -50,11 +50,24 @@ def shared_causes(report: Report, *, serious_only: bool = True) -> dict[tuple[st
 
 def what_ran(report: Report, language: Language) -> list[str]:
     stored = sum(result.source == "stored" for result in report.documents)
-    how = "judged" if report.judge else "rules_and_stored" if stored else "rules_only"
-    lines = [say(language, f"report.{how}", judge=report.judge, count=stored), report.calibration]
-    lines.append(report.since and say(language, "report.since", since=report.since))
-    lines.append(say(language, "report.dry_run") if report.dry_run else None)
-    return [line for line in lines if line]
+    if report.judge:
+        lines = [say(language, "report.judged", judge=report.judge)]
+    elif stored:
+        lines = [say(language, "report.rules_and_stored", count=stored)]
+    else:
+        lines = [say(language, "report.rules_only")]
+    if report.calibration:
+        lines.append(report.calibration)
+    if report.since:
+        lines.append(say(language, "report.since", since=report.since))
+    if report.dry_run:
+        lines.append(say(language, "report.dry_run"))
+    return lines
+
+
+def severities_text(findings: Iterable[Finding]) -> str:
+    """As in "2 major, 1 note"; empty for no findings."""
+    return ", ".join(f"{count} {name}" for name, count in count_by_severity(findings).items() if count)
 
 
 def verdict_counts(report: Report) -> dict[Verdict, int]:

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tehon.findings import Finding, count_by_severity
+from tehon.findings import JUDGE, Finding, count_by_severity
 from tehon.references.compare import RULE as REFERENCE_GAP
 from tehon.reports.console import coloured, faint, heading, plain, table
 from tehon.reports.overview import (
     in_question,
     language_of,
     score_text,
+    severities_text,
     shared_causes,
     verdict_counts,
     what_ran,
@@ -22,6 +23,7 @@ _DOCUMENTS = 15
 _FINDINGS = 8
 _ROWS = 25
 _PLACES = 4
+_KINDS = 6
 
 
 def render(report: Report, *, verbose: bool = False) -> str:
@@ -67,7 +69,9 @@ class _Terminal:
 
     def opening(self) -> Iterator[str]:
         kinds = Counter(result.kind for result in self.ordered)
-        named = [f"{kind} {count}" for kind, count in kinds.most_common(6)] + ["…"] * (len(kinds) > 6)
+        named = [f"{kind} {count}" for kind, count in kinds.most_common(_KINDS)]
+        if len(kinds) > _KINDS:
+            named.append("…")
         yield heading(self.say("checked", count=len(self.ordered), kinds=", ".join(named) or "-"))
         yield plain(self.say("root", root=self.report.root))
         yield from map(plain, what_ran(self.report, self.language))
@@ -98,10 +102,9 @@ class _Terminal:
             if result.score is None
             else str(result.score)
         )
-        facts = [
-            score,
-            *([_say(result.language, "reference", name=result.reference)] if result.reference else []),
-        ]
+        facts = [score]
+        if result.reference:
+            facts.append(_say(result.language, "reference", name=result.reference))
         yield ""
         yield f"{heading(result.path)}  {coloured(result.verdict)}, {plain(', '.join(facts))}"
         for finding in self.listed(result, with_notes=True)[: self.most(_FINDINGS)]:
@@ -110,7 +113,7 @@ class _Terminal:
             yield f"  {faint('; '.join(remarks))}"
 
     def finding(self, result: DocumentResult, finding: Finding) -> Iterator[str]:
-        source = ", ".join((finding.viewpoint, *finding.also)) if finding.rule == "judge" else finding.rule
+        source = ", ".join((finding.viewpoint, *finding.also)) if finding.rule == JUDGE else finding.rule
         place = plain(f"{result.path}:{finding.line}")
         yield f"  {place}  {coloured(finding.severity)}  {plain(finding.message)} {faint(f'[{source}]')}"
         if finding.quote and finding.rule != REFERENCE_GAP:
@@ -147,22 +150,26 @@ class _Terminal:
         return remarks
 
     def scores(self) -> Iterator[str]:
+        stale = self.say("stale")
         rows = [
-            (it.path, it.kind, it.verdict, score_text(it), it.reference or "", self.say("stale") * it.stale)
+            (it.path, it.kind, it.verdict, score_text(it), it.reference or "", stale if it.stale else "")
             for it in self.ordered[: self.most(_ROWS)]
         ]
         yield from ("", heading(self.say("scores_heading")))
         yield from table([*phrases("report", self.language)["columns"], ""], rows)
         if hidden := len(self.ordered) - len(rows):
             yield f"  {faint(self.say('more_rows', count=hidden))}"
-        counts = count_by_severity(finding for result in self.ordered for finding in in_question(result))
+        found = [finding for result in self.ordered for finding in in_question(result)]
         verdicts = ", ".join(
             f"{count} {coloured(name)}" for name, count in verdict_counts(self.report).items()
         )
-        findings = ", ".join(f"{count} {severity}" for severity, count in counts.items() if count)
+        findings = severities_text(found)
         yield from ("", f"{verdicts}. {findings}." if findings else f"{verdicts}.")
-        hints = [self.say("ceiling_note")] * any(result.score is None for result in self.ordered)
-        hints += [self.say("verbose")] * (not self.verbose and bool(counts["minor"] + counts["note"]))
+        hints = []
+        if any(result.score is None for result in self.ordered):
+            hints.append(self.say("ceiling_note"))
+        if not self.verbose and not all(finding.serious for finding in found):
+            hints.append(self.say("verbose"))
         if hints:
             yield faint(" ".join(hints))
 

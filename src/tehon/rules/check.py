@@ -48,7 +48,8 @@ RULES: dict[str, tuple[str, Callable[[Subject], Iterable[Defect]]]] = {
 def check(document: Document, corpus: Corpus, language: Language | None = None) -> list[Finding]:
     """The findings in order of line. `document` may be an edited copy of one in the corpus."""
     chosen = corpus.config.rules
-    for name in sorted(chosen.keys() - RULES.keys()):
+    if unknown := chosen.keys() - RULES.keys():
+        name = min(unknown)
         hint = suggestion(name, RULES) or f" Use one of {', '.join(RULES)}."
         raise UsageError(f"{CONFIG_FILE}: unknown rule `{name}`.{hint}")
     subject = Subject(document, corpus, language)

@@ -20,10 +20,18 @@ from tehon.findings import JUDGE, Finding
 DISMISSALS_FILE = "tehon-dismissed.jsonl"
 VERSION = 1
 # These are about a section or the whole document, whatever line they are shown on.
-_BY_CAUSE_ALONE = frozenset(
-    {"missing-section", "empty-section", "thin-section", "thin-document", "boilerplate", "front-matter"}
-    | {"dead-link", "duplicate-id", "duplicate-section", "related-document"}
-)
+_BY_CAUSE_ALONE = {
+    "missing-section",
+    "empty-section",
+    "thin-section",
+    "thin-document",
+    "boilerplate",
+    "front-matter",
+    "dead-link",
+    "duplicate-id",
+    "duplicate-section",
+    "related-document",
+}
 
 
 class Dismissal(Struct, frozen=True, kw_only=True):

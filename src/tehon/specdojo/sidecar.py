@@ -160,8 +160,10 @@ def _counted(grade: Grade, judgement: Judgement) -> list[Finding]:
     for shown in grade.findings:
         for name in (shown.viewpoint, *shown.also):
             said = [f for f in judgement.findings if (f.line, f.viewpoint) == (shown.line, name)]
-            own = name == shown.viewpoint and (shown.rule != JUDGE or not said)
-            findings += [replace(shown, viewpoint=name)] if own or not said else said
+            if not said or (name == shown.viewpoint and shown.rule != JUDGE):
+                findings.append(replace(shown, viewpoint=name))
+            else:
+                findings += said
     return [finding for finding in dict.fromkeys(findings) if finding.viewpoint in grade.levels]
 
 

@@ -103,7 +103,7 @@ def load_viewpoints(root: Path, name: str) -> Viewpoints | None:
     if "grade_rubric" not in data:
         return None
     file = convert(data, Viewpoints, name)
-    for fault in _faults(file):
+    if fault := next(_faults(file), None):
         raise FileError(name, fault)
     return file
 

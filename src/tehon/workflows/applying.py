@@ -114,6 +114,7 @@ class _Applier:
         answers, *others = (answers_for(it, document.path, workspace.rubric(document).id) for it in parsed)
         saved = plan_answered(workspace, document, answers.plan_id, self.chosen, self.pinned)
         if self.pinned and saved is None:
+            # Refuses a reference that fits none of the documents, as `plan` would have.
             make_chooser(workspace, References(pinned=workspace.root / self.pinned.path), 0)
         judgement, outcome = self._judgement(document, answers, saved)
         for other in others:

@@ -38,7 +38,8 @@ def in_parallel(
         for _ in range(min(max(jobs, 1), len(items))):
             Thread(target=serve, daemon=True).start()
         for done in range(len(items) + 1):
-            if done and (error := ended.get()):
+            error = ended.get() if done else None
+            if error:
                 raise error
             if progress:
                 progress(done, len(items))

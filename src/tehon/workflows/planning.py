@@ -89,7 +89,8 @@ class _Writer:
 
     def write(self, plan: Plan, *, fresh: bool) -> Planned:
         document = plan.document
-        text, view = (self._embedded(plan) if self._embed else None) or (self._by_path(plan), "full")
+        self_contained = self._embedded(plan) if self._embed else None
+        text, view = self_contained or (self._by_path(plan), "full")
         conditions = conditions_for(self._workspace, document, plan.reference)
         self._workspace.runs.save_plan(
             SavedPlan(

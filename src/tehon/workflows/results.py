@@ -79,9 +79,8 @@ class DocumentResult:
 
     def reaches(self, gate: Literal["needs-work", "fail"]) -> bool:
         """Whether its verdict is that bad or worse. With `since`, only new findings count."""
-        verdicts, severities = (
-            (("fail",), ("blocker",)) if gate == "fail" else (("fail", gate), ("blocker", "major"))
-        )
+        verdicts = ("fail", gate)
+        severities = ("blocker",) if gate == "fail" else ("blocker", "major")
         is_new = self.new is None or any(finding.severity in severities for finding in self.new)
         return self.verdict in verdicts and is_new
 
