@@ -1,8 +1,7 @@
-import shutil
-
 import pytest
+from disk import copy_examples
 from fake_server import FakeServer
-from repository import EXAMPLES, Repository
+from repository import Repository
 
 from tehon.judges import api
 
@@ -29,6 +28,6 @@ def server():
 @pytest.fixture
 def repo(tmp_path, monkeypatch):
     """A copy of examples/ as the working folder."""
-    root = shutil.copytree(EXAMPLES, tmp_path / "repo", ignore=shutil.ignore_patterns(".tehon"))
+    root = copy_examples(tmp_path / "repo")
     monkeypatch.chdir(root)
     return Repository(root)

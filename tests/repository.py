@@ -2,16 +2,14 @@
 
 import json
 import re
-from pathlib import Path
 
 from click.testing import CliRunner
+from disk import write
 from fake_server import question, shared
 
 import tehon
 from tehon.cli.main import cli
 
-PROJECT = Path(__file__).parents[1]
-EXAMPLES = PROJECT / "examples"
 VIEWPOINTS = [
     *("verifiability", "conformance", "conciseness", "readability", "terminology"),
     *("structure", "focus", "completeness", "consistency"),
@@ -52,8 +50,7 @@ class Repository:
         return (self.root / path).read_text(encoding="utf-8")
 
     def write(self, path, text):
-        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.root / path).write_bytes(text.encode() if isinstance(text, str) else text)
+        write(self.root, {path: text})
 
     def edit(self, path, old, new):
         assert old in self.read(path)

@@ -5,7 +5,8 @@ import shlex
 import shutil
 
 import pytest
-from repository import EXAMPLES, PROJECT, Repository, reply, sound
+from disk import EXAMPLES, PROJECT
+from repository import Repository, reply, sound
 
 
 def blocks(page, language):

@@ -1,19 +1,15 @@
-import shutil
-from pathlib import Path
-
 import pytest
 from click.testing import CliRunner
+from disk import copy_examples
 
 from tehon.cli.main import cli
 
 
 @pytest.fixture
 def repo(tmp_path, monkeypatch):
-    root = tmp_path / "repo"
-    shutil.copytree(Path(__file__).parents[2] / "examples", root, ignore=shutil.ignore_patterns(".tehon"))
+    root = copy_examples(tmp_path / "repo")
     (root / ".git").mkdir()
-    (tmp_path / "config.toml").touch()
-    monkeypatch.setenv("TEHON_CONFIG", str(tmp_path / "config.toml"))
+
     monkeypatch.chdir(root)
     return root
 

@@ -3,6 +3,8 @@
 import re
 from random import Random
 
+from repository import asked
+
 from tehon import FunctionJudge
 
 
@@ -17,7 +19,7 @@ def lines_of(plan):
 def reply(plan, findings=()):
     """`findings` are (severity, line, message), and all go under the first viewpoint."""
     blocks = [f"PLAN: {plan_id(plan)}"]
-    for name in re.findall(r"^\[VIEWPOINT (\S+)\]$", plan, re.M):
+    for name in asked(plan):
         listed = [f"FINDING {severity} line={line}: {message}" for severity, line, message in findings]
         blocks += [f"[VIEWPOINT {name}]", f"LEVEL: {3 if listed else 4}", *listed, "[END VIEWPOINT]"]
         findings = ()

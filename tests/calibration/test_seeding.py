@@ -1,9 +1,9 @@
 import re
-from pathlib import Path
 from random import Random
 
 import pyromark
 import pytest
+from disk import EXAMPLES, read_document
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -11,10 +11,9 @@ from msgspec.structs import replace
 from tehon.calibration.matching import false_alarms, found
 from tehon.calibration.seeding import CONTROLS, DEFECTS, seed
 from tehon.calibration.statistics import difference, rate
-from tehon.documents.document import Document, read_document
+from tehon.documents.document import Document
 from tehon.findings import JUDGE, Finding
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 ENGLISH = read_document(EXAMPLES, "adr/0002-connect-controllers-over-mqtt.md")
 JAPANESE = read_document(EXAMPLES, "runbooks/fail-over-database.md")
 DONORS = [

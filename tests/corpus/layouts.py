@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from random import Random
 
+from disk import write
+
 from tehon.corpus.load import open_corpus
 from tehon.rules.check import check
 
@@ -49,13 +51,6 @@ def adr(name, status="accepted", **texts):
 
 def adrs(count=7):
     return {f"adr/{number:04}-choice.md": adr(f"adr-{number}") for number in range(1, count + 1)}
-
-
-def write(root, files):
-    for path, content in files.items():
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return root
 
 
 def opened(root: Path, files=None):

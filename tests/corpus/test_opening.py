@@ -2,7 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
-from corpus.layouts import adr, adrs, brief, findings, opened, page, write
+from corpus.layouts import adr, adrs, brief, findings, opened, page
+from disk import write
 
 from tehon.corpus.load import open_corpus
 from tehon.errors import FileError, UsageError

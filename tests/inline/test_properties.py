@@ -2,12 +2,13 @@ import random
 from itertools import cycle
 
 import pytest
+from disk import read_document, real_corpus
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from inline.promises import check_promises, check_unchanged
-from specdojo.made import corpus, finding
+from specdojo.made import finding
 
-from tehon.documents.document import Document, read_document
+from tehon.documents.document import Document
 from tehon.errors import FileError
 from tehon.specdojo.comments import finding_comments
 
@@ -82,7 +83,7 @@ def test_odd_documents_keep_the_promises(text):
 
 @pytest.mark.parametrize("name", ["specdojo", "eips"])
 def test_real_documents_keep_the_promises(name):
-    root = corpus(name)
+    root = real_corpus(name)
     draw = random.Random(1)
     checked = 0
     for index, path in enumerate(sorted(root.rglob("*.md"))):

@@ -1,9 +1,10 @@
 import hashlib
 
 import pytest
-from specdojo.made import PLAN_TEXT, corpus, finding, grade
+from disk import read_document, real_corpus
+from specdojo.made import PLAN_TEXT, finding, grade
 
-from tehon.documents.document import Document, read_document
+from tehon.documents.document import Document
 from tehon.errors import FileError
 from tehon.inline.read import read_inline
 from tehon.inline.strip import without_grade
@@ -92,7 +93,7 @@ def test_body_lines_skip_front_matter_and_comments():
     [("opr-support-sample.md", True, 4), ("stc-sample.md", True, 8), ("pm-issue-log-template.md", False, 0)],
 )
 def test_specdojos_own_records(name, current, findings):
-    document = read_document(corpus("specdojo-graded"), name)
+    document = read_document(real_corpus("specdojo-graded"), name)
     stored = read_inline(document)
     assert (stored.current, not stored.problems, len(stored.judgement.findings)) == (
         current,
@@ -105,5 +106,5 @@ def test_specdojos_own_records(name, current, findings):
 
 
 def test_stripping_specdojos_record_gives_the_file_from_before_it():
-    before = read_document(corpus("specdojo"), "docs/ja/specdojo/samples/stc-sample.md")
-    assert without_grade(read_document(corpus("specdojo-graded"), "stc-sample.md")) == before.text
+    before = read_document(real_corpus("specdojo"), "docs/ja/specdojo/samples/stc-sample.md")
+    assert without_grade(read_document(real_corpus("specdojo-graded"), "stc-sample.md")) == before.text

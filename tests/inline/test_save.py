@@ -1,8 +1,8 @@
 import codecs
 
 import pytest
+from disk import read_document
 
-from tehon.documents.document import read_document
 from tehon.errors import FileError
 from tehon.inline.save import save
 

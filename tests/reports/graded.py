@@ -1,36 +1,20 @@
 """Reports to render, from real runs."""
 
-import shutil
-import subprocess
-from pathlib import Path
-
 from click.testing import CliRunner
+from disk import copy_examples
 
 import tehon
 from tehon.cli.main import cli
 from tehon.rubrics.load import built_in
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 DRAFT = "adr/0008-rate-limit-carrier-requests.md"
 UNFINISHED = "# Notes\n\nThe limit is TBD.\n"
 
 
 def examples_in(folder):
-    root = shutil.copytree(EXAMPLES, folder / "examples", ignore=shutil.ignore_patterns(".tehon"))
+    root = copy_examples(folder / "examples")
     (root / "tehon.toml").touch()
     return root
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-
-
-def commit(folder):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    for arguments in (["init"], ["add", "."], [*identity, "commit", "-m", "Start"]):
-        subprocess.run(["git", *arguments], cwd=folder, check=True, capture_output=True)
 
 
 def printed(form, *arguments, code=0):

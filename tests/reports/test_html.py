@@ -3,7 +3,8 @@
 import shutil
 
 import pytest
-from reports.graded import DRAFT, UNFINISHED, commit, examples_in, judged, write
+from disk import commit, write
+from reports.graded import DRAFT, UNFINISHED, examples_in, judged
 
 import tehon
 from tehon.reports.formats import render

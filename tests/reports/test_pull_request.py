@@ -7,7 +7,8 @@ from pathlib import Path
 import jsonschema
 import pyromark
 import pytest
-from reports.graded import DRAFT, UNFINISHED, commit, examples_in, judged, printed, write
+from disk import commit, write
+from reports.graded import DRAFT, UNFINISHED, examples_in, judged, printed
 
 from tehon.reports.formats import render
 

@@ -1,9 +1,9 @@
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 from corpus.layouts import adrs, brief, findings, opened, page
+from disk import copy_corpus
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,13 +73,7 @@ def test_every_finding_quotes_its_own_line(corpus, pieces):
 
 
 def real(name, tmp_path):
-    source = Path(os.environ.get("TEHON_CORPORA", "unset"), name)
-    if not source.is_dir():
-        pytest.skip(f"TEHON_CORPORA holds no {name}")
-    for path in source.rglob("*"):
-        copy = tmp_path / path.relative_to(source)
-        copy.mkdir(parents=True, exist_ok=True) if path.is_dir() else shutil.copyfile(path, copy)
-    return opened(tmp_path)
+    return opened(copy_corpus(name, tmp_path / name))
 
 
 @pytest.mark.parametrize("name", ["eips", "specdojo"])

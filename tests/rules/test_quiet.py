@@ -1,7 +1,6 @@
-import subprocess
-
 import pytest
-from corpus.layouts import adr, adrs, brief, findings, opened, prose, write
+from corpus.layouts import adr, adrs, brief, findings, opened, prose
+from disk import commit, git, write
 from msgspec.structs import replace
 
 from tehon.errors import UsageError
@@ -59,16 +58,11 @@ def test_fingerprints_ignore_lines_and_counts(tmp_path):
     assert len({fingerprint(name, f) for f in before for name in ("new", "other")}) == 4
 
 
-def git(root, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True)
-
-
 @pytest.fixture
 def repository(tmp_path):
     write(tmp_path, adrs() | {NEW: DRAFT + "\nSee [the first](0001-choice.md).\n"})
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"], ["branch", "base"]):
-        git(tmp_path, *arguments)
+    commit(tmp_path)
+    git(tmp_path, "branch", "base")
     return tmp_path
 
 

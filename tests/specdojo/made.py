@@ -1,10 +1,7 @@
 """Grades and small SpecDojo projects for the tests of inline grades and result files."""
 
 import json
-import os
-from pathlib import Path
 
-import pytest
 import yaml
 
 from tehon.findings import JUDGE, Finding
@@ -15,12 +12,6 @@ from tehon.rubrics.load import built_in
 TIME = "2027-01-02T03:04:05.678Z"
 BASE = "docs/ja/projects/shop"
 VIEWPOINTS = f"{BASE}/viewpoints.yaml"
-
-
-def corpus(name):
-    if "TEHON_CORPORA" not in os.environ:
-        pytest.skip("TEHON_CORPORA is not set")
-    return Path(os.environ["TEHON_CORPORA"]) / name
 
 
 def finding(line, message="Say who does this.", *, viewpoint="readability", severity="minor", rule=JUDGE):

@@ -1,17 +1,17 @@
 import pytest
+from disk import read_document, real_corpus
 from specdojo.made import (
     BASE,
     PLAN,
     PLAN_TEXT,
     VIEWPOINTS,
-    corpus,
     make_project,
     viewpoint,
     viewpoints_file,
     write,
 )
 
-from tehon.documents.document import Document, read_document
+from tehon.documents.document import Document
 from tehon.errors import UsageError
 from tehon.specdojo.project import open_project
 
@@ -183,7 +183,7 @@ def test_the_code_checks_run_where_the_rubric_has_them(tmp_path):
 
 
 def test_a_real_project():
-    root = corpus("specdojo")
+    root = real_corpus("specdojo")
     project = open_project(root, None)
     plan = "docs/ja/projects/prj-0001/030-project-management/pm-plan.md"
     assert project.target_of(plan) == "deliverable"

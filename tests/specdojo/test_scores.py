@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from specdojo.made import corpus
+from disk import real_corpus
 
 from tehon.grades.arithmetic import weigh
 from tehon.rubrics.rubric import Rubric, Viewpoint
@@ -36,7 +36,7 @@ def category(viewpoint):
     ],
 )
 def test_the_levels_give_the_stored_scores(name):
-    record = next(yaml.safe_load_all((corpus("specdojo-graded") / name).read_text(encoding="utf-8")))
+    record = next(yaml.safe_load_all((real_corpus("specdojo-graded") / name).read_text(encoding="utf-8")))
     record = record["specdojo"]["grade"] if name.endswith(".md") else record
     levels = {viewpoint: answer["level"] for viewpoint, answer in record["viewpoints"].items()}
     edition = ["grade-rubric-v1", "grade-rubric-v2"].index(record["rubric"])

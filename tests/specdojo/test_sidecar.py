@@ -3,9 +3,10 @@ import hashlib
 
 import pytest
 import yaml
-from specdojo.made import BASE, PLAN, PLAN_TEXT, TIME, corpus, finding, grade, make_project, write
+from disk import read_document, real_corpus
+from specdojo.made import BASE, PLAN, PLAN_TEXT, TIME, finding, grade, make_project, write
 
-from tehon.documents.document import Document, read_document
+from tehon.documents.document import Document
 from tehon.errors import FileError
 from tehon.grades.grade import Correction, CriterionAnswer
 from tehon.inline.save import save
@@ -165,8 +166,10 @@ def test_it_needs_specdojos_rubric_and_a_plain_id(project):
 
 def test_a_real_result(project):
     name = "specdojo.opr-support-sample.yaml"
-    write(project.root, f"{RESULTS}/{name}", (corpus("specdojo-graded") / name).read_text(encoding="utf-8"))
-    text = without_grade(read_document(corpus("specdojo-graded"), "opr-support-sample.md"))
+    write(
+        project.root, f"{RESULTS}/{name}", (real_corpus("specdojo-graded") / name).read_text(encoding="utf-8")
+    )
+    text = without_grade(read_document(real_corpus("specdojo-graded"), "opr-support-sample.md"))
     stored = read_sidecar(project, Document("docs/ja/specdojo/samples/opr-support-sample.md", text))
     assert (stored.score, stored.judgement.conditions.reference) == (57, "specdojo:prj-overview-sample")
     assert (stored.current, stored.problems, len(stored.judgement.findings)) == (True, (), 24)

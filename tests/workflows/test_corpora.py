@@ -1,24 +1,16 @@
 """The commands on copies of real repositories, found through TEHON_CORPORA."""
 
-import os
-import shutil
-from pathlib import Path
-
 import pytest
+from disk import copy_corpus, real_corpus
 from repository import Repository, judged_findings, reply
 
-pytestmark = pytest.mark.skipif("TEHON_CORPORA" not in os.environ, reason="TEHON_CORPORA is not set")
 KATA = "docs/ja/specdojo"
 
 
 @pytest.fixture
 def copy_of(tmp_path, monkeypatch):
     def copy(name):
-        root = shutil.copytree(
-            Path(os.environ["TEHON_CORPORA"], name), tmp_path / name, copy_function=shutil.copyfile
-        )
-        for folder in (root, *(path for path in root.rglob("*") if path.is_dir())):
-            folder.chmod(0o755)
+        root = copy_corpus(name, tmp_path / name)
         monkeypatch.chdir(root)
         return Repository(root)
 
@@ -60,7 +52,7 @@ def test_the_whole_loop_on_a_specdojo_project(copy_of):
 @pytest.mark.parametrize("form", ["inline", "sidecar"])
 def test_findings_carry_over_from_specdojos_own_records(copy_of, form):
     repo, path = copy_of("specdojo"), f"{KATA}/samples/opr-support-sample.md"
-    graded = Path(os.environ["TEHON_CORPORA"], "specdojo-graded")
+    graded = real_corpus("specdojo-graded")
     if form == "inline":
         repo.write(path, (graded / "opr-support-sample.md").read_bytes())
     else:

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ from tehon.documents.markdown import Body, parse_body
 from tehon.documents.passages import Passage, find_passages
 from tehon.documents.sections import Section, find_sections, squeeze
 from tehon.errors import FileError
-from tehon.files import decode, digest, inside, read_bytes
+from tehon.files import digest
 from tehon.wording import Language
 
 SUFFIXES = (".md", ".markdown", ".mdx")
@@ -168,7 +167,3 @@ class Document:
             unicodedata.normalize("NFC", "".join(text.split())),
             *(str(len(line) - len(line.lstrip())) for line in code),
         )
-
-
-def read_document(root: Path, path: str, encoding: str = "utf-8") -> Document:
-    return Document(path, decode(read_bytes(inside(root, path), path), path, encoding)[0])
