@@ -174,3 +174,8 @@ def test_the_hooks_command_on_a_first_commit_skips_what_is_excluded(repo):
     command = ("--force-exclude", "--since", "HEAD", "--fail-on", "needs-work")
     assert repo.graded(GAPS, RUNBOOK, *command, exits=1)["path"] == GAPS
     assert repo.json("grade", RUNBOOK, *command)["documents"] == []
+
+
+def test_a_dismissal_that_cannot_be_locked_is_one_line(repo):
+    (repo.root / ".tehon/locks/dismissals").mkdir(parents=True)
+    assert "cannot be written" in repo.run("dismiss", f"{GAPS}:29", "--reason", "Known", exits=3).stderr

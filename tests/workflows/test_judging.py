@@ -156,7 +156,7 @@ def test_the_reference_is_whole_where_it_fits_a_quarter_and_else_a_digest(repo, 
     assert shown == "digest"
     assert not all(line in text for line in lines)
     assert "Options considered: " in text
-    assert "Of 7 good documents" in text
+    assert "Consequences 7/7" in text
     assert view("--reference-view", "digest")[0] == "digest"
     assert view("--reference-view", "full", "--context-size", 4096)[0] == "full"
 
@@ -190,3 +190,15 @@ def test_doctor(repo, server):
     assert "32768 tokens" in repo.run("doctor", *via(server)).stdout
     server.handler = lambda body: Status(401)
     repo.run("doctor", *via(server), exits=3)
+
+
+def test_a_judge_that_keeps_to_the_schema_always_ends_with_a_complete_grade(repo, server):
+    def handler(body):
+        line = schema(body).get("$defs", {}).get("line", {}).get("enum", ["invented"])[-1]
+        fields = schema(body)["properties"]["findings"]["items"]["properties"]
+        with_itself = {"type": "contradiction", "contradicts": line} if "type" in fields else {}
+        return sound(body, defect(line, **with_itself))
+
+    server.handler = handler
+    document = repo.graded(DRAFT, *via(server))
+    assert (document["score"], document["dropped"]) == (50, 10)

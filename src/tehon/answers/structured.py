@@ -26,6 +26,8 @@ class Bounds(Struct, frozen=True):
     quote: int
     message: int
     tokens: int
+    # Whether a finding may rest on two passages. No schema can make those two differ.
+    contradictions: bool = True
 
 
 _BOUNDS_BY_CONTEXT = (
@@ -37,7 +39,7 @@ _BOUNDS_BY_CONTEXT = (
 
 def bounds_for(context_size: int, *, tightest: bool = False) -> Bounds:
     bounds = next(bounds for least, bounds in _BOUNDS_BY_CONTEXT if context_size >= least)
-    return Bounds(1, 30, 80, bounds.tokens) if tightest else bounds
+    return Bounds(1, 30, 80, bounds.tokens, contradictions=False) if tightest else bounds
 
 
 class _Finding(Struct, frozen=True):
@@ -60,10 +62,13 @@ def answer_schema(bounds: Bounds, choices: Sequence[str] = (), *, earlier: int =
     `earlier` is the number of earlier findings, which the answer may declare resolved.
     """
     quote = {"$ref": "#/$defs/line"} if choices else {"type": "string", "maxLength": bounds.quote}
+    second_passage = {
+        "type": {"type": "string", "enum": list(_TYPES)},
+        "contradicts": {"anyOf": [{"type": "string", "enum": [""]}, quote]} if choices else quote,
+    }
     finding = _object(
         quote=quote,
-        type={"type": "string", "enum": list(_TYPES)},
-        contradicts={"anyOf": [{"type": "string", "enum": [""]}, quote]} if choices else quote,
+        **(second_passage if bounds.contradictions else {}),
         message={"type": "string", "minLength": 2, "maxLength": bounds.message},
         severity={"type": "string", "enum": list(SEVERITIES)},
     )

@@ -33,7 +33,7 @@ def _outline(plan: Plan, reference: Document) -> list[str]:
 
 def _norm(plan: Plan) -> list[str]:
     usual = [section for section in plan.norm.sections if section.expected] if plan.norm else []
-    if not plan.norm or not any(section.count for section in usual):
+    if not any(section.count for section in usual):
         return []
-    counts = ", ".join(f"{section.title} {section.count}" for section in usual)
-    return [f"{say(plan.language, 'plan.norm', good=plan.norm.good)} {counts}"]
+    counts = ", ".join(f"{section.title} {section.count}/{section.among}" for section in usual)
+    return [f"{say(plan.language, 'plan.norm')} {counts}"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tehon.corpus.norm import SectionNorm
 from tehon.reports.console import faint, heading, plain, table
 from tehon.workflows.setup import Explained
 
@@ -14,6 +15,12 @@ def render(explained: Explained, *, verbose: bool = False) -> str:
 
 def _fact(label: str, value: str | None, reason: str = "") -> str:
     return f"{label + ':':<10}{plain(value or 'none')} {faint(f'({reason})') if reason else ''}".rstrip()
+
+
+def _standing(section: SectionNorm) -> str:
+    if section.expected:
+        return "expected"
+    return "usual" if section.usual else "optional"
 
 
 def _lines(explained: Explained, most: int | None) -> Iterator[str]:
@@ -29,8 +36,8 @@ def _lines(explained: Explained, most: int | None) -> Iterator[str]:
     rows = [
         (
             it.title,
-            "expected" if it.expected else "optional",
-            f"{it.count} of {found.norm.good}",
+            _standing(it),
+            f"{it.count} of {it.among}",
             it.typical_size,
         )
         for it in found.norm.sections

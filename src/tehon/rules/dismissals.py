@@ -14,7 +14,7 @@ from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.documents.sections import squeeze
 from tehon.errors import UsageError, as_usage_error
-from tehon.files import digest, inside, read_text, scratch_folder, write_bytes
+from tehon.files import STATE_FOLDER, digest, inside, named_errors, read_text, scratch_folder, write_bytes
 from tehon.findings import JUDGE, Finding
 
 DISMISSALS_FILE = "tehon-dismissed.jsonl"
@@ -93,7 +93,8 @@ def dismiss(corpus: Corpus, document: Document, finding: Finding, reason: str) -
     rule, cause, passage = identity(document, finding)
     # A judge may file the same defect under any of these next time.
     causes = {cause, *finding.also} if rule == JUDGE else {cause}
-    with FileLock(scratch_folder(corpus.root, "locks") / "dismissals"):
+    lock = FileLock(scratch_folder(corpus.root, "locks") / "dismissals")
+    with named_errors(f"{STATE_FOLDER}/locks", "written"), lock:
         entries = {(d.document, d.rule, d.cause, d.passage): d for d in _read(corpus)}
         for cause in causes:
             entries[name, rule, cause, passage] = Dismissal(
