@@ -202,3 +202,9 @@ def test_a_judge_that_keeps_to_the_schema_always_ends_with_a_complete_grade(repo
     server.handler = handler
     document = repo.graded(DRAFT, *via(server))
     assert (document["score"], document["dropped"]) == (50, 10)
+
+
+def test_a_second_judge_on_the_same_back_end_uses_the_same_server(repo, server):
+    server.handler = sound
+    assert repo.graded(DRAFT, *via(server), "--then", "openai:large")["judge"] == "openai:large"
+    assert [body["model"] for body in server.requests] == ["m"] * 9 + ["large"] * 9

@@ -11,6 +11,13 @@ from tehon.cli.output import progress_bar
 from tehon.cli.reporting import Gate, deliver
 
 
+def _second_judge(spec: str) -> "tehon.Judge":
+    """On the first judge's back end it is on the same server too, and not by surprise on the maker's."""
+    given = click.get_current_context().params
+    alike = spec.partition(":")[0] == given["judge"].partition(":")[0]
+    return tehon.open_judge(spec, base_url=given["base_url"] if alike else None, timeout=given["timeout"])
+
+
 @click.command("grade", short_help="Grade documents: rules always, and a model with --judge.")
 @options.paths
 @options.root
@@ -50,6 +57,8 @@ def grade_command(
       tehon grade --since origin/main --fail-on needs-work --format github
       tehon grade --format html --output report.html
     """
+    if settings["judge"] and settings["then"]:
+        settings["then"] = _second_judge(settings["then"])
     with progress_bar("Grading", quiet=quiet, after=0 if settings["judge"] else 1) as progress:
         report = tehon.grade(*paths, progress=progress, **settings)
     deliver(report, form, output, fail_on, quiet=quiet, verbose=verbose)

@@ -31,6 +31,10 @@ class ByViewpoint:
             self.plan, self.context_size, bounds_for(self.context_size).tokens, self.view
         )
         self._questions = questions(self.plan, self.context_size)
+        self._shared = {
+            part.number: shared_text(self.plan, self.material, part, self.context_size)
+            for part in self.material.parts
+        }
         self._verifier = Verifier(self.plan)
         # Set by the first answer that misquotes: from then on the judge picks among the document's lines.
         self._picks_lines = False
@@ -93,7 +97,7 @@ class ByViewpoint:
         return Request(
             self.plan.id,
             self._questions[name],
-            shared_text(self.plan, self.material, part, self.context_size),
+            self._shared[part.number],
             answer_schema(bounds, choices, earlier=len(self.plan.earlier)),
             bounds.tokens,
         )

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from tehon.wording import DATA
@@ -9,9 +10,13 @@ from tehon.wording import DATA
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+# Without it, every thread of a parallel run compiles the templates for itself.
+_COMPILING = Lock()
+
 
 def macros(template: str, **values: Any) -> Any:
-    return _environment().get_template(template).make_module(values)
+    with _COMPILING:
+        return _environment().get_template(template).make_module(values)
 
 
 def _fenced(text: str) -> str:
