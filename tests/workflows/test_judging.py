@@ -1,7 +1,7 @@
 """`tehon grade --judge` with a structured judge: what is sent, what is believed, what is kept."""
 
 import pytest
-from fake_server import Answer, FakeServer, Status, question, schema, shared
+from fake_server import Answer, FakeServer, Raw, Status, question, schema, shared
 from repository import DRAFT, GAPS, GOOD, VIEWPOINTS, defect, judged_findings, sound, via, viewpoint_of
 
 
@@ -208,3 +208,17 @@ def test_a_second_judge_on_the_same_back_end_uses_the_same_server(repo, server):
     server.handler = sound
     assert repo.graded(DRAFT, *via(server), "--then", "openai:large")["judge"] == "openai:large"
     assert [body["model"] for body in server.requests] == ["m"] * 9 + ["large"] * 9
+
+
+def test_an_answer_that_ollama_broke_off_is_asked_for_again(repo, server):
+    broken_off = Raw(
+        b'{"message": {"role": "assistant", "content": "{\\"evidence\\": \\"0000"}, "done": false}'
+    )
+    faults = {"focus": broken_off, "structure": Status(500, "prediction aborted, token repeat limit reached")}
+
+    def handler(body):
+        last_try = schema(body)["properties"]["findings"]["maxItems"] == 1
+        return sound(body) if last_try else faults.get(viewpoint_of(body), sound(body))
+
+    server.handler = handler
+    assert repo.graded(DRAFT, *via(server, "ollama"))["score"] == 100

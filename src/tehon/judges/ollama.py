@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # Memory grows with the context: this much takes about 2 GB beside an 8B model.
 LAPTOP_CONTEXT = 16_384
+# Ollama stops an answer that repeats one token: older ones leave it not `done`, newer ones send an error.
+_REPETITION = "the server's limit on repetition"
 OLLAMA_CONTEXT = 4096
 
 T = TypeVar("T")
@@ -68,6 +70,8 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
                 )
             )
         except wire.Refusal as refusal:
+            if "token repeat limit" in str(refusal):
+                raise self._cut(_REPETITION) from None
             if not refusal.objects_to("context length"):
                 raise
             raise self._overflow(context) from None
@@ -81,7 +85,7 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
                 f"the limit of its {context}-token context" if full else f"the {limit}-token limit"
             )
         if not answer.done:
-            raise wire.Junk("the answer is unfinished")
+            raise self._cut(_REPETITION)
         return Reply(answer.message.content or "", usage)
 
     def _call(self, call: Callable[["ollama.Client"], T]) -> T:
