@@ -75,7 +75,7 @@ def trial(
         if not any(arm.view for arm in every_arm):
             return document, None
         if plan is None or not plan.conditions.reference or references.pinned or references.random:
-            return document, next(iter(chooser.choose(document.path)), None)
+            return document, chooser.one(document.path)
         reference = workspace.reference_of(plan.conditions)
         if reference is None or reference.text_hash != plan.conditions.reference_hash:
             state = "has changed since" if reference else "is gone"

@@ -76,7 +76,10 @@ class Chooser:
                 "of these documents. Pin another document of their kind."
             )
 
-    def choose(self, path: str, count: int = 1) -> list[Document]:
+    def one(self, path: str) -> Document | None:
+        return next(iter(self.choose(path, 1)), None)
+
+    def choose(self, path: str, count: int) -> list[Document]:
         """Up to `count` different references for one document."""
         if self.pinned:
             return self._pin(self.pinned, path)

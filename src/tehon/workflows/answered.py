@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tehon.answers.markers import plan_id_in
 from tehon.documents.document import Document, split_lines
-from tehon.errors import FileError, ReplyError, UsageError
+from tehon.errors import ReplyError, UsageError, as_usage_error
 from tehon.files import read_text
 from tehon.records.runs import RUNS, SavedPlan
 from tehon.workflows.workspace import Workspace
@@ -13,10 +13,8 @@ from tehon.workflows.workspace import Workspace
 def id_of_plan_file(root: Path, file: str | Path) -> str:
     """`file` may be relative to the root, as `plan` prints it."""
     path = Path(file) if Path(file).exists() else root / file
-    try:
+    with as_usage_error("--plan "):
         plan_id = plan_id_in(split_lines(read_text(path, str(file))))
-    except FileError as error:
-        raise UsageError(f"--plan {error}") from error
     if plan_id is None:
         raise UsageError(f"--plan {file} has no PLAN line. Give a file that `tehon plan` wrote.")
     return plan_id

@@ -56,8 +56,7 @@ def apply(
     if not by.strip() or not by.isprintable():
         raise UsageError("--by names the judge in the record. Give it a name on one line.")
     workspace = Workspace(paths, root, project=project, language=language)
-    inline = workspace.corpus.config.inline if inline is None else inline
-    finisher = Finisher(workspace, inline and not dry_run, sidecar and not dry_run)
+    finisher = Finisher.as_asked(workspace, inline=inline, sidecar=sidecar, dry_run=dry_run)
     pinned = resolve_reference(workspace.corpus, reference) if reference else None
     chosen = id_of_plan_file(workspace.root, plan) if plan else None
     applier = _Applier(finisher, by.strip(), pinned, chosen, body_lines, fresh, dry_run)

@@ -23,6 +23,14 @@ class Finisher:
     sidecar: bool = False
     problems: list[Problem] = field(default_factory=list)
 
+    @classmethod
+    def as_asked(
+        cls, workspace: Workspace, *, inline: bool | None, sidecar: bool, dry_run: bool
+    ) -> "Finisher":
+        """Where `inline` is not given, tehon.toml decides. A dry run writes nothing."""
+        inline = workspace.corpus.config.inline if inline is None else inline
+        return cls(workspace, inline and not dry_run, sidecar and not dry_run)
+
     def require_sidecar_rubric(self, document: Document) -> None:
         if self.sidecar and not self.workspace.specdojo_rubric(document):
             raise UsageError(

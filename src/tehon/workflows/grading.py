@@ -57,8 +57,7 @@ def grade(
     )
     workspace.trusted_in_this_run = {it.name for it in judges if it.trusted}
     changes = _changes(workspace, since) if since else None
-    inline = workspace.corpus.config.inline if inline is None else inline
-    finisher = Finisher(workspace, inline and not dry_run, sidecar and not dry_run)
+    finisher = Finisher.as_asked(workspace, inline=inline, sidecar=sidecar, dry_run=dry_run)
 
     run = None
     if judges:
@@ -96,7 +95,7 @@ def _without_a_judge(
             record = None if fresh else workspace.store.get(document)
         except FileError as error:
             finisher.problems.append(Problem.of(document.path, error))
-        reference = next(iter(chooser.choose(document.path)), None)
+        reference = chooser.one(document.path)
         yield finisher.finish(document, workspace.current(document, record), record, "stored", reference)
 
 

@@ -68,7 +68,7 @@ def plan(
         try:
             stored = None if fresh else last_grade(workspace, document)
             earlier = earlier_findings(workspace, document, stored.judgement if stored else None)
-            reference = next(iter(chooser.choose(document.path)), None)
+            reference = chooser.one(document.path)
             plans.append(writer.write(make_plan(workspace, document, reference, earlier), fresh=fresh))
         except FileError as error:
             selection.problems.append(Problem.of(document.path, error))
