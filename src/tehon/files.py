@@ -27,8 +27,8 @@ def named_errors(name: str, action: str) -> Iterator[None]:
         raise FileError(name, f"cannot be {action}: {error.strerror or error}. {step}") from error
 
 
-def read_bytes(path: Path, name: str) -> bytes:
-    with named_errors(name, "read"), path.open("rb") as file:
+def read_bytes(path: Path | str, name: str) -> bytes:
+    with named_errors(name, "read"), open(path, "rb") as file:  # noqa: PTH123 (a Path costs more than the call)
         status = os.fstat(file.fileno())
         # Asking for the limit's worth of bytes allocates them, which is slow over thousands of small files.
         small = status.st_size <= MAX_BYTES and stat.S_ISREG(status.st_mode)
@@ -57,7 +57,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
     return text, found.codec_info.name
 
 
-def read_text(path: Path, name: str | None = None, encoding: str | None = None) -> str:
+def read_text(path: Path | str, name: str | None = None, encoding: str | None = None) -> str:
     name = name or str(path)
     return decode(read_bytes(path, name), name, encoding)[0]
 

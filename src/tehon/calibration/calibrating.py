@@ -14,6 +14,7 @@ from tehon.calibration.measuring import Reading, comparisons, measure, outcome_o
 from tehon.calibration.results import Calibration, CaseResult, Measured, Original, Price
 from tehon.calibration.sampling import Case, Sampler
 from tehon.calibration.seeding import DEFECTS
+from tehon.cores import Progress
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
 from tehon.judges import Judge
@@ -23,7 +24,6 @@ from tehon.references.choose import References
 from tehon.structured import suggestion
 from tehon.wording import Language
 from tehon.workflows.preparing import make_chooser, make_plan
-from tehon.workflows.results import Progress
 from tehon.workflows.workspace import Workspace
 
 JUDGED_SAMPLE = 3 * len(DEFECTS)

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from tehon.calibration.arms import Arm
 from tehon.calibration.batches import Handout, group
+from tehon.cores import Progress
 from tehon.errors import JudgeError, JudgeUnavailable, ReplyPending
 from tehon.files import digest, write_bytes
 from tehon.grades.grade import Judgement
@@ -24,7 +25,7 @@ from tehon.plans.plan import Plan
 from tehon.references.choose import References
 from tehon.workflows.parallel import in_parallel
 from tehon.workflows.preparing import conditions_for
-from tehon.workflows.results import Problem, Progress
+from tehon.workflows.results import Problem
 from tehon.workflows.workspace import Workspace
 
 BATCHES = "batches.json"

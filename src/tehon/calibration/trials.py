@@ -10,6 +10,7 @@ from tehon.calibration.arms import Arm, View, arms_for, drawn_unless_pinned
 from tehon.calibration.experiment import Answered, Experiment, Task
 from tehon.calibration.results import Price, Study
 from tehon.calibration.shifts import Run, Showing, showing
+from tehon.cores import Progress
 from tehon.documents.document import Document
 from tehon.errors import UsageError
 from tehon.files import STATE_FOLDER
@@ -21,7 +22,6 @@ from tehon.references.choose import References
 from tehon.wording import Language
 from tehon.workflows.answered import id_of_plan_file
 from tehon.workflows.preparing import make_chooser, make_plan
-from tehon.workflows.results import Progress
 from tehon.workflows.selection import Filters, Selection
 from tehon.workflows.workspace import Workspace
 

@@ -20,7 +20,7 @@ _CANDIDATES = 20
 _UNMISTAKABLE = 6
 
 
-class Kind(Struct, frozen=True):
+class Kind(Struct, frozen=True, cache_hash=True):
     name: str
     declared: bool
 

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-import re
+import stat
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,16 +10,15 @@ from contextlib import suppress
 from urllib.parse import unquote
 
 from tehon.corpus.corpus import Corpus
+from tehon.corpus.fragments import Fragments
 from tehon.corpus.roles import stem
-from tehon.documents.document import SUFFIXES, Document
+from tehon.documents.document import SUFFIXES
 from tehon.documents.sections import letters
 from tehon.errors import FileError
 from tehon.files import inside
 from tehon.specdojo import layout
 
 _PAGE_ENDINGS = (*SUFFIXES, "/index.md", "/_index.md", "/README.md")
-_NAMED_ANCHOR = re.compile(r"""(?:\b(?:id|name)=["']?|\{:? ?#)([^\s"'>}]{1,200})""")
-_BUILT_IN_ANCHOR = re.compile(r"top$|readme$|L\d|:~:|fn|[/^]")
 # How many links of one style are tried, to see whether that style works on disk at all.
 _SAMPLE = 200
 
@@ -44,7 +43,7 @@ class Links:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._exists: dict[str, bool] = {}
-        self._anchors: dict[str, set[str]] = {}
+        self._fragments: dict[str, Fragments] = {}
 
     def resolve(self, source: str, target: str) -> str | None:
         """Where it leads; "" if that cannot be known, None if it leads nowhere."""
@@ -92,19 +91,29 @@ class Links:
         if path not in self._exists:
             try:
                 forms = {path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)}
-                self._exists[path] = any(os.path.lexists(inside(self._corpus.root, form)) for form in forms)
+                self._exists[path] = any(map(self._is_on_disk, forms))
             except FileError:
                 self._exists[path] = True  # outside the root: unchecked, not dead
             except ValueError:
                 self._exists[path] = False
         return self._exists[path]
 
-    def anchors(self, path: str) -> set[str] | None:
+    def _is_on_disk(self, path: str) -> bool:
+        """Following links costs a call for each step of a path, so a folder's are followed once."""
+        folder, name = posixpath.split(path)
+        real = self._corpus.once(("real folder", folder), lambda: inside(self._corpus.root, folder))
+        try:
+            linked = stat.S_ISLNK(os.lstat(f"{real}/{name}").st_mode)
+        except OSError:
+            return False
+        return not linked or os.path.lexists(inside(self._corpus.root, path))
+
+    def fragments(self, path: str) -> Fragments | None:
         """None where `path` is no readable document."""
-        if path not in self._anchors and path in self._corpus.summaries:
+        if path not in self._fragments and path in self._corpus.summaries:
             with suppress(FileError):
-                self._anchors[path] = anchors_of(self._corpus.document(path))
-        return self._anchors.get(path)
+                self._fragments[path] = Fragments(self._corpus.document(path))
+        return self._fragments.get(path)
 
 
 def _area(path: str) -> str:
@@ -127,21 +136,3 @@ def _readings(source: str, target: str) -> Iterator[str]:
         yield path
         if style_of(target).endswith("page"):
             yield from (path.removesuffix(".html") + ending for ending in _PAGE_ENDINGS)
-
-
-def anchors_of(document: Document) -> set[str]:
-    names = [title for section in document.sections for title in (section.title, section.key)]
-    marked = (
-        line for line in document.lines if "id=" in line or "name=" in line or ("{" in line and "#" in line)
-    )
-    names += _NAMED_ANCHOR.findall("\n".join(marked))
-    # Headings inside lists, quotes and HTML are no sections, but have anchors.
-    names += (line.lstrip("#> -*") for line in document.visible if "# " in line[:12])
-    return set(map(letters, names))
-
-
-def has_anchor(anchors: set[str], fragment: str) -> bool:
-    """Generators differ in punctuation and numbering, so only letters and digits are compared."""
-    fragment = unquote(fragment).removeprefix("user-content-")
-    spellings = (fragment, re.sub(r"[-_]\d+$", "", fragment))
-    return bool(_BUILT_IN_ANCHOR.match(fragment)) or any(letters(text) in anchors for text in spellings)

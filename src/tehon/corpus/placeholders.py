@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from unicodedata import normalize
 
+from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Struct
 
 from tehon.corpus.vocabulary import pattern, words
@@ -67,20 +68,18 @@ def _suspect_lines(lines: list[str], english: bool) -> list[int]:
     )
 
 
-def _holding(lines: list[str], hints: list[bytes]) -> Iterator[int]:
-    text = "\n".join([*lines, ""]).encode().lower()
-    for hint in hints:
-        number, above, place = 1, 0, text.find(hint)
-        while place >= 0:
-            number += text.count(b"\n", above, place)
-            yield number
-            above = text.find(b"\n", place)
-            place = text.find(hint, above)
+def _holding(lines: list[str], hints: BytesAhoCorasick) -> Iterator[int]:
+    text = "\n".join(lines).encode().lower()
+    number, above = 1, 0
+    for _, place, _ in hints.find_matches_as_indexes(text):
+        number += text.count(b"\n", above, place)
+        above = place
+        yield number
 
 
 @cache
-def _hints(name: str, english: bool) -> list[bytes]:
-    return [hint.encode() for hint in words(name) if hint.isascii() or not english]
+def _hints(name: str, english: bool) -> BytesAhoCorasick:
+    return BytesAhoCorasick([hint.encode() for hint in words(name) if hint.isascii() or not english])
 
 
 def _in_front(line: str) -> str | None:

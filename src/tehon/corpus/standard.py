@@ -8,6 +8,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from tehon.corpus.expectation import FEWEST_GOOD, MOST, NEARLY_ALL, Standing, Tally, expectation
 from tehon.corpus.norm import Norm, SectionNorm, Sizes
 from tehon.corpus.roles import serial
@@ -23,11 +26,25 @@ _REACH = 10
 _MOST_SECTIONS = 150
 
 
+class _View(Struct, frozen=True):
+    """All that a norm takes from its target. Drafts of one age have the same.
+
+    `pools` are its peers, its generation and its contemporaries. A draft's `date` excuses nothing.
+    """
+
+    left_out: str | None
+    pools: tuple[int, int, int]
+    stated: Outline | None
+    standing: Standing
+    date: str
+
+
 class Standard:
     """The good documents of one kind, tallied once."""
 
     def __init__(self, good: Sequence[str], summaries: Mapping[str, Summary]) -> None:
         good = _sound(good, summaries)
+        self._norms: dict[_View, Norm] = {}
         self._dated = sum(bool(summaries[path].date) for path in good) >= MOST * len(good)
         self._ordered = self._dated or all(serial(path) is not None for path in good)
         paths = sorted(good, key=lambda path: self._age(path, summaries[path]))
@@ -65,16 +82,35 @@ class Standard:
 
     def norm(self, path: str, target: Summary, stated: Outline | None, standing: Standing) -> Norm:
         peers = (1 << len(self._bits)) - 1 - self._bits.get(path, 0)
-        original = self._summaries.get(path)
+        own = {section.key for section in target.sections}
+        generation = self._generation(own, peers)
+        view = _View(
+            left_out=path if path in self._bits else None,
+            pools=(peers, generation, self._contemporaries(path, target, generation)),
+            stated=stated,
+            standing=standing,
+            date="" if standing == "draft" else target.date,
+        )
+        norm = self._norms.get(view) or self._learn(view)
+        if not view.left_out:
+            self._norms[view] = norm
+        sections = (
+            replace(it, besides=self._besides(target, self._having.get(it.key, 0) & peers, peers))
+            if it.usual and it.key not in own
+            else it
+            for it in norm.sections
+        )
+        return replace(norm, sections=tuple(sections))
+
+    def _learn(self, view: _View) -> Norm:
+        (peers, generation, near), stated, standing = view.pools, view.stated, view.standing
+        original = self._summaries[view.left_out] if view.left_out else None
         own_sizes = _written_sizes(original) if original else {}
-        generation = self._generation(target, peers)
-        near = self._contemporaries(path, target, generation)
         said = {section.key: section for section in stated.sections} if stated else {}
         if generation != peers and not any(self._having.get(key, 0) & generation for key in said):
             said = {}  # the template is that of the other generation
         binding = stated is not None and stated.by_rulebook
-        own = {section.key for section in target.sections}
-        pools = [(pool, pool.bit_count()) for pool in (peers, generation, near)]
+        pools = [(pool, pool.bit_count()) for pool in view.pools]
         near_size = near.bit_count()
         sections = []
         for key in said if binding else dict.fromkeys([*said, *self._common]):
@@ -83,7 +119,7 @@ class Standard:
                 continue
             tallies = [Tally((having & pool).bit_count(), size) for pool, size in pools]
             level, tally = expectation(tallies, said.get(key), binding, standing)
-            if level == "expected" and standing != "draft" and not binding and self._predates(target, having):
+            if level == "expected" and not binding and self._predates(view.date, having):
                 level = "usual"
             if level == "expected" and said and key not in said and tally.share < NEARLY_ALL:
                 level = "usual"  # a custom of a few, which the template does not ask for
@@ -100,7 +136,6 @@ class Standard:
                         low_size=sizes.low,
                         expected=level == "expected",
                         usual=level is not None,
-                        besides=self._besides(target, having, peers) if level and key not in own else (),
                         stated_by=stated.source if stated and key in said and said[key].required else None,
                     )
                 )
@@ -117,30 +152,27 @@ class Standard:
             key for key, other in others if 2 * (other & having).bit_count() > max(other.bit_count(), 2)
         )
 
-    def _predates(self, target: Summary, having: int) -> bool:
+    def _predates(self, date: str, having: int) -> bool:
         """It was written more than a year before any good document that has the section."""
-        if not (self._dated and target.date and having):
+        if not (self._dated and date and having):
             return False
         oldest = self._ages[(having & -having).bit_length() - 1][0]
-        return f"{int(target.date[:4]) + 1:04}{target.date[4:]}" < oldest
+        return f"{int(date[:4]) + 1:04}{date[4:]}" < oldest
 
-    def _generation(self, target: Summary, peers: int) -> int:
+    def _generation(self, own: set[str], peers: int) -> int:
         """The peers, less those that follow another outline than the target's.
 
         Two outlines are at work where two headings that the target lacks are hardly ever found together
         with two that it has.
         """
-        own = {section.key: self._having.get(section.key, 0) & peers for section in target.sections}
-        lacking = [key for key in self._common if key not in own]
-        markers = [having for having in own.values() if having.bit_count() >= 2]
-        foreign = []
         enough = max(2, peers.bit_count() / 5)
-        for key in lacking:
-            having = self._having[key] & peers
-            if having.bit_count() >= enough:
-                rivals = [marker for marker in markers if _apart(marker, having)]
-                if len(rivals) >= 2:
-                    foreign.append(having)
+        lacking = [self._having[key] & peers for key in self._common if key not in own]
+        lacking = [having for having in lacking if having.bit_count() >= enough]
+        if len(lacking) < 2:
+            return peers
+        markers = [self._having[key] & peers for key in own if key in self._having]
+        markers = [having for having in markers if having.bit_count() >= 2]
+        foreign = [having for having in lacking if sum([_apart(it, having) for it in markers]) >= 2]
         if len(foreign) >= 2:
             for having in foreign:
                 peers &= ~having
@@ -177,8 +209,7 @@ def _written_sizes(summary: Summary) -> dict[str, int]:
     return {
         section.key: section.size
         for section in summary.sections
-        if section.size > _A_NOTE
-        or (section.size and not (summary.placeholders and has_gap(summary, section)))
+        if section.size > _A_NOTE or (section.size and not has_gap(summary, section))
     }
 
 

@@ -10,6 +10,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Raw, Struct
 
+from tehon.cores import spread
 from tehon.corpus.roles import is_named_template
 from tehon.corpus.summary import Summary, summarise
 from tehon.documents.document import Document, Parse
@@ -18,6 +19,7 @@ from tehon.files import (
     STATE_FOLDER,
     digest,
     inside,
+    named_errors,
     read_text,
     scratch_folder,
     write_bytes,
@@ -45,26 +47,25 @@ _PARSE = msgspec.msgpack.Decoder(Parse)
 class Store:
     """`paths` lie inside the root and lead through no link."""
 
-    def __init__(
-        self, root: Path, encoding: str, paths: list[str], failures: dict[str, str], wanted: set[str]
-    ) -> None:
-        """A document that is `wanted` is kept if it has to be parsed, so that it is read only once."""
-        self._wanted = wanted
+    def __init__(self, root: Path, encoding: str, paths: list[str], failures: dict[str, str]) -> None:
         self._documents: dict[str, Document] = {}
         self._root = root
         self._encoding = encoding
+        self._listed = {path for path in paths if path not in failures}
         self._entries: dict[str, _Entry] = {}
         self._failures = dict(failures)
         version = digest(_code_version(), encoding).encode()
         known = self._load(version)
-        for path in paths:
-            try:
-                if path not in failures:
-                    self._entries[path] = self._entry(path, known.get(os.fsencode(path)))
-            except FileError as error:
-                self._failures[path] = error.cause
+        found = {path: known.get(os.fsencode(path)) for path in paths if path not in failures}
+        due = [path for path, entry in found.items() if not self._holds(path, entry)]
+        read = spread(lambda path: self._entry_or_cause(path, found[path]), due, _Entry | str)
+        for path, entry in (found | dict(zip(due, read, strict=True))).items():
+            if isinstance(entry, str):
+                self._failures[path] = entry
+            elif entry:
+                self._entries[path] = entry
         fresh = {os.fsencode(path): entry for path, entry in self._entries.items()}
-        if len(fresh) != len(known) or any(known.get(key) is not entry for key, entry in fresh.items()):
+        if fresh != known:
             self._save(version, fresh)
         self.summaries = {path: entry.summary for path, entry in self._entries.items()}
 
@@ -92,26 +93,35 @@ class Store:
         return entry if entry and entry.checksum == digest(text) else None
 
     def _text(self, path: str) -> str:
-        place = self._root / path if path in self._entries else inside(self._root, path)
+        place = f"{self._root}/{path}" if path in self._listed else inside(self._root, path)
         return read_text(place, path, self._encoding)
 
-    def _entry(self, path: str, known: _Entry | None) -> _Entry:
+    def _status(self, path: str) -> os.stat_result:
+        return os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
+
+    def _holds(self, path: str, entry: _Entry | None) -> bool:
         try:
-            status = os.stat(f"{self._root}/{path}")  # noqa: PTH116 (a Path costs more than the call)
-        except OSError as error:
-            raise FileError(path, f"cannot be read: {error.strerror}. Check the path.") from error
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-        if known and known.stamp == stamp and known.settled:
-            return known
+            return entry is not None and entry.settled and entry.stamp == _stamp(self._status(path))
+        except OSError:
+            return False
+
+    def _entry_or_cause(self, path: str, known: _Entry | None) -> _Entry | str:
+        try:
+            return self._entry(path, known)
+        except FileError as error:
+            return error.cause
+
+    def _entry(self, path: str, known: _Entry | None) -> _Entry:
+        with named_errors(path, "read"):
+            status = self._status(path)
+        stamp = _stamp(status)
         settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _TICK_NS
         text = self._text(path)
         checksum = digest(text)
         if known and known.stamp == stamp and known.checksum == checksum:
-            return msgspec.structs.replace(known, settled=True) if settled else known
+            return msgspec.structs.replace(known, settled=settled)
         # A template's front matter is often no YAML until its blanks are filled.
         document = Document(path, text, lenient=is_named_template(path))
-        if path in self._wanted:
-            self._documents[path] = document
         return _Entry(
             stamp, settled, checksum, summarise(document), Raw(msgspec.msgpack.encode(document.parse))
         )
@@ -129,6 +139,10 @@ class Store:
         data = msgspec.msgpack.encode(entries)
         with suppress(FileError):  # a read-only tree or a full disk only costs time
             write_bytes(scratch_folder(self._root, "cache") / _FILE, version + crc32(data).to_bytes(4) + data)
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
 def _code_version() -> str:

@@ -70,7 +70,8 @@ def summarise(document: Document) -> Summary:
 
 def has_gap(summary: Summary, section: Section) -> bool:
     """A placeholder stands under the heading."""
-    marks = summary.placeholders
+    if not (marks := summary.placeholders):
+        return False
     start, end = (
         bisect_right(marks, line, key=lambda mark: mark.line) for line in (section.line, section.end)
     )

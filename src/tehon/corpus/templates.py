@@ -34,7 +34,7 @@ class StatedSection(Struct, frozen=True):
     optional: bool = False
 
 
-class Outline(Struct, frozen=True):
+class Outline(Struct, frozen=True, cache_hash=True):
     """`source` is the path of the template or rulebook that states it."""
 
     source: str

@@ -21,6 +21,10 @@ QUOTE_LENGTH = 160
 # In UTF-8, every kana starts with one of these.
 _KANA_LEADS = (b"\xe3\x81", b"\xe3\x82", b"\xe3\x83")
 _SPACE_IN_WORDS = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
+_pack = msgspec.msgpack.encode
+_BODY = msgspec.msgpack.Decoder(Body)
+_PASSAGES = msgspec.msgpack.Decoder(list[Passage])
+_SECTIONS = msgspec.msgpack.Decoder(list[Section])
 
 
 def split_lines(text: str) -> list[str]:
@@ -30,13 +34,14 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n")
 
 
-class Parse(msgspec.Struct, frozen=True, array_like=True):
-    """All that is costly to work out from a text."""
+class Parse(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """All that is costly to work out from a text. The bulk of it stays packed until it is needed."""
 
     front: FrontMatter
-    body: Body
-    passages: list[Passage]
-    sections: list[Section]
+    language: Language
+    body: msgspec.Raw
+    passages: msgspec.Raw
+    sections: msgspec.Raw
 
 
 class Document:
@@ -47,24 +52,42 @@ class Document:
 
         With `lenient`, front matter that does not parse counts as empty.
         """
-        if "\0" in text:
-            raise FileError(path, "holds NUL bytes, so it is not text. Save it as UTF-8.")
         self.path = path
         self.text = text
-        self.lines = split_lines(text)
-        self.front: FrontMatter = parse.front if parse else read_front_matter(self.lines, path, lenient)
-        end = self.front.end
-        self.body: Body = parse.body if parse else parse_body(self.lines[end:], end + 1, path)
-        self.passages: list[Passage] = (
-            parse.passages if parse else find_passages(self.body.blocks, self.visible)
-        )
-        self.sections: list[Section] = (
-            parse.sections if parse else find_sections(self.body.blocks, self.passages, len(self.lines))
-        )
+        self.parse = parse or self._parse(lenient)
+        self.front: FrontMatter = self.parse.front
+        self.language: Language = self.parse.language
 
-    @property
-    def parse(self) -> Parse:
-        return Parse(self.front, self.body, self.passages, self.sections)
+    def _parse(self, lenient: bool) -> Parse:
+        if "\0" in self.text:
+            raise FileError(self.path, "holds NUL bytes, so it is not text. Save it as UTF-8.")
+        self.front = read_front_matter(self.lines, self.path, lenient)
+        self.body = parse_body(self.lines[self.front.end :], self.front.end + 1, self.path)
+        self.passages = find_passages(self.body.blocks, self.visible)
+        self.sections = find_sections(self.body.blocks, self.passages, len(self.lines))
+        packed = (msgspec.Raw(_pack(part)) for part in (self.body, self.passages, self.sections))
+        return Parse(self.front, self._find_language(), *packed)
+
+    def release(self) -> None:
+        """Free what is quickly made again. It takes several times the memory of the text."""
+        for name in ("lines", "visible", "body", "passages", "sections"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return split_lines(self.text)
+
+    @cached_property
+    def body(self) -> Body:
+        return _BODY.decode(self.parse.body)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return _PASSAGES.decode(self.parse.passages)
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return _SECTIONS.decode(self.parse.sections)
 
     @cached_property
     def size(self) -> int:
@@ -117,8 +140,7 @@ class Document:
             lines[number - 1] = b"".join(data[a:b] for a, b in zip(starts, ends, strict=True)).decode()
         return lines
 
-    @cached_property
-    def language(self) -> Language:
+    def _find_language(self) -> Language:
         """Japanese from one kana in fifty characters: specs are full of code and English names."""
         if self.text.isascii():
             return "en"

@@ -1,9 +1,9 @@
 """A link, an anchor or an [[id]] leads nowhere."""
 
 from collections.abc import Iterator
-from functools import cache
 
-from tehon.corpus.links import Links, anchors_of, has_anchor, style_of
+from tehon.corpus.fragments import Fragments
+from tehon.corpus.links import Links, style_of
 from tehon.corpus.summary import local_target
 from tehon.rules.subject import Defect, Subject
 
@@ -15,12 +15,14 @@ def dead_link(subject: Subject) -> Iterator[Defect]:
     if subject.role == "template" or not subject.document.body.links:
         return
     links = subject.corpus.once("links", lambda: Links(subject.corpus))
-    own_anchors = cache(lambda: anchors_of(subject.document))
+    own = Fragments(subject.document)
     # MyST looks for `#label` on every page of the site, and supplies the text of such a link.
     cross_referenced = "[](#" in subject.document.text
     seen = set()
+    # The first of each, as a dict keeps the last value for a key.
+    distinct = {(link.target, link.wiki): link for link in reversed(subject.document.body.links)}
     for link in subject.document.body.links:
-        target = local_target(link)
+        target = local_target(link) if distinct[link.target, link.wiki] is link else None
         if target is None or (cross_referenced and not target):
             continue
         fragment = link.target.partition("#")[2]
@@ -29,8 +31,8 @@ def dead_link(subject: Subject) -> Iterator[Defect]:
         if page is None:
             defect = _unresolved(subject, links, target, link.line)
         elif fragment:
-            anchors = own_anchors() if page == subject.path else links.anchors(page)
-            if anchors is not None and not has_anchor(anchors, fragment):
+            known = own if page == subject.path else links.fragments(page)
+            if known is not None and fragment not in known:
                 defect = Defect("dead_anchor", "minor", link.line, link.target, {"target": link.target})
         if defect and defect.cause not in seen:
             seen.add(defect.cause)

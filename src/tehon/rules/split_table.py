@@ -14,10 +14,9 @@ def split_table(subject: Subject) -> Iterator[Defect]:
     lines = subject.document.visible
     blocks = [block for block in subject.document.body.blocks if block.kind != "comment"]
     for above, block in pairwise(blocks):
-        row = lines[block.line - 1].strip()
-        if block.kind != "paragraph" or "|" not in row:
+        if block.kind != "paragraph" or "|" not in lines[block.line - 1]:
             continue
-        header = lines[above.line - 1].strip()
+        row, header = lines[block.line - 1].strip(), lines[above.line - 1].strip()
         rows_cut_off = above.kind == "table" and (
             row.startswith("|") or (not header.startswith("|") and _cells(row) == _cells(header))
         )

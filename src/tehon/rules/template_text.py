@@ -21,7 +21,7 @@ def template_text(subject: Subject) -> Iterator[Defect]:
     _, blanks = _contents(subject, template)
     document = subject.document
     values: dict[str, object] = {"template": template.path}
-    for line in (*range(1, document.front.end), *(section.line for section in document.sections)):
+    for line in _labels(document):
         if (text := document.visible[line - 1].strip()) in blanks:
             yield Defect("template_text", "major", line, text, values)
     by_section: dict[int, list[Passage]] = {}
@@ -66,19 +66,23 @@ def _contents(subject: Subject, template: Document) -> tuple[set[int], set[str]]
 
 def _read(template: Document) -> tuple[set[int], set[str]]:
     """The marks of its passages, and its headings and front matter lines that have a blank to fill."""
-    lines = (*range(1, template.front.end), *(section.line for section in template.sections))
-    texts = (template.visible[line - 1] for line in lines)
+    texts = (template.visible[line - 1] for line in _labels(template))
     blanks = {text.strip() for text in texts if is_blank(text.rpartition(": ")[2])}
     return {passage.mark for passage in template.passages if passage.size >= SHORTEST_SHARED}, blanks
+
+
+def _labels(document: Document) -> list[int]:
+    """The lines of front matter and headings."""
+    return [*range(1, document.front.end), *[section.line for section in document.sections]]
 
 
 def _is_left(subject: Subject, passage: Passage, untouched: bool) -> bool:
     """Good documents show which of a template's text is meant to stay, as a licence is."""
     shared = subject.shared.get(passage.mark)
     kept = shared.good if shared else 0
-    if _is_prompt(subject.document, passage):
-        return kept < max(2, subject.norm.good / 5)
-    return kept == 0 and (untouched or subject.norm.good >= FEWEST_GOOD) and not subject.approved
+    if kept == 0 and (untouched or subject.norm.good >= FEWEST_GOOD) and not subject.approved:
+        return True
+    return kept < max(2, subject.norm.good / 5) and _is_prompt(subject.document, passage)
 
 
 def _is_prompt(document: Document, passage: Passage) -> bool:

@@ -17,7 +17,7 @@ def thin_document(subject: Subject) -> Iterator[Defect]:
         severity: Severity = "major" if uniform or subject.summary.status else "minor"
         yield Defect("empty_document", severity, subject.document.first_line, "")
     elif uniform and usual.low and not subject.is_stranger:
-        size = own_size(subject, 1, len(subject.document.lines), usual.low)
+        size = own_size(subject, 1, len(subject.document.lines), usual.low // 2 + 1)
         if size * 2 <= usual.low and size * 4 <= usual.typical:
             yield Defect(
                 "thin_document" if size == subject.summary.size else "padded_document",

@@ -19,17 +19,16 @@ _A_SUBJECT = {"en": 12, "ja": 6}
 
 
 def thin_section(subject: Subject) -> Iterator[Defect]:
+    line = _A_LINE[subject.document.language]
     for norm in subject.norm.sections:
         section = subject.sections.get(norm.key)
         if section is None or not section.size or not norm.low_size or has_gap(subject.summary, section):
             continue
-        line = _A_LINE[subject.document.language]
         # A section that is one line everywhere is a formula, such as a licence, and rightly copied.
         formula = norm.typical_size <= line
-        size = own_size(
-            subject, section.line, section.end, norm.low_size, "repeated" if formula else "borrowed"
-        )
-        if size >= norm.low_size or size * 2 > norm.typical_size:
+        enough = min(norm.low_size, max(line, norm.low_size // 3) + 1)
+        size = own_size(subject, section.line, section.end, enough, "repeated" if formula else "borrowed")
+        if size >= enough or size * 2 > norm.typical_size:
             continue
         a_line = size <= line
         if not ((a_line and norm.count * 2 > norm.among) or (size * 3 <= norm.low_size and norm.expected)):

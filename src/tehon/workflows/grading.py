@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tehon.cores import Progress
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
 from tehon.judges import Judge
@@ -14,7 +15,7 @@ from tehon.references.choose import Chooser, References
 from tehon.wording import Language
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.preparing import make_chooser
-from tehon.workflows.results import DocumentResult, Problem, Progress, Report
+from tehon.workflows.results import DocumentResult, Problem, Report
 from tehon.workflows.selection import Filters, Selection
 from tehon.workflows.workspace import Workspace
 
@@ -66,7 +67,9 @@ def grade(
         run = JudgedRun(workspace, judges, references, filters, max_tokens, fresh=fresh, dry_run=dry_run)
     chooser = make_chooser(workspace, references, run.seed if run else references.new_seed())
     selection = Selection(workspace, filters, judges=[it.identity for it in judges], pinned=chooser.pinned)
-    documents = selection.documents(changes.paths if changes else None, None if run else progress)
+    documents = list(selection.documents(changes.paths if changes else None))
+    if not run:
+        workspace.check_all(documents, progress)
     if run:
         work = [(document, chooser.choose(document.path, rounds)) for document in documents]
         results = run.judge_all(work, finisher, jobs, progress)
@@ -85,7 +88,7 @@ def grade(
 
 
 def _without_a_judge(
-    documents: Iterator[Document], chooser: Chooser, finisher: Finisher, *, fresh: bool
+    documents: list[Document], chooser: Chooser, finisher: Finisher, *, fresh: bool
 ) -> Iterator[DocumentResult]:
     workspace = finisher.workspace
     for document in documents:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import mode
 from typing import Literal
 
+from tehon.cores import Progress
 from tehon.documents.document import Document
 from tehon.errors import FileError, JudgeError
 from tehon.files import digest
@@ -14,7 +15,7 @@ from tehon.records.calibrations import calibration_line
 from tehon.references.choose import References
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.parallel import in_parallel
-from tehon.workflows.results import DocumentResult, Problem, Progress, Report
+from tehon.workflows.results import DocumentResult, Problem, Report
 from tehon.workflows.rounds import Rounds
 from tehon.workflows.selection import Filters
 from tehon.workflows.workspace import Workspace

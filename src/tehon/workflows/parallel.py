@@ -7,7 +7,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
-from tehon.workflows.results import Progress
+from tehon.cores import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tehon.cores import Progress
 from tehon.documents.document import Document
 from tehon.errors import FileError
 from tehon.files import digest, write_bytes
@@ -20,7 +21,7 @@ from tehon.references.choose import References
 from tehon.wording import Language
 from tehon.workflows.earlier import earlier_findings, last_grade
 from tehon.workflows.preparing import conditions_for, make_chooser, make_plan
-from tehon.workflows.results import Problem, Progress
+from tehon.workflows.results import Problem
 from tehon.workflows.selection import Filters, Selection
 from tehon.workflows.workspace import Workspace
 

@@ -1,6 +1,5 @@
 """What `grade` and `apply` give back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,9 +14,6 @@ from tehon.grades.history import Step
 from tehon.judges.protocol import Usage
 from tehon.rubrics.rubric import Rubric
 from tehon.wording import Language
-
-# Called with the number of documents done and their total.
-Progress = Callable[[int, int], None]
 
 
 class Problem(Struct, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from tehon.cores import Progress
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
 from tehon.files import digest
@@ -12,7 +13,7 @@ from tehon.grades.history import differences
 from tehon.specdojo.stored import Stored
 from tehon.workflows.earlier import last_grade
 from tehon.workflows.preparing import conditions_for
-from tehon.workflows.results import Problem, Progress
+from tehon.workflows.results import Problem
 from tehon.workflows.workspace import Workspace
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from tehon.cores import Progress, spread
 from tehon.corpus.load import open_corpus
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError, as_usage_error
@@ -70,6 +71,16 @@ class Workspace:
         if document not in self._found:
             self._found[document] = check(document, self.corpus, self.language(document))
         return self._found[document]
+
+    def check_all(self, documents: Sequence[Document], progress: Progress | None = None) -> None:
+        """Run the rules ahead of need, so that they can share the cores."""
+
+        def find(document: Document) -> list[Finding]:
+            found = self.found(document)
+            document.release()
+            return found
+
+        self._found.update(zip(documents, spread(find, documents, list[Finding], progress), strict=True))
 
     def capping(self, document: Document) -> list[Finding]:
         """The rule findings that cap levels. Under a SpecDojo rubric only its own code checks do."""
