@@ -1,6 +1,6 @@
 """Time and memory, start-up included, with other linters side by side on the same files.
 
-    python benchmarks/speed.py [FOLDER...] [--scale] [--jobs] [--runs 3]
+    python benchmarks/speed.py [FOLDER...] [--scale] [--jobs] [--runs 5]
 
 Each FOLDER is copied first. rumdl, markdownlint-cli2 and vale are run where they are on PATH. POSIX only.
 """
@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -22,6 +23,8 @@ from generated import generate
 import tehon
 
 TEHON = [sys.executable, "-m", "tehon"]
+JUDGING = "import speed, sys, tehon; tehon.grade(sys.argv[1], judge=tehon.FunctionJudge('j', speed.approve))"
+COLD, WARM = "grade, cold", "grade, warm, one changed"
 PEERS = {
     "rumdl, cache off": ["rumdl", "check", "--no-cache", "."],
     "markdownlint-cli2": ["markdownlint-cli2", "**/*.md"],
@@ -29,44 +32,58 @@ PEERS = {
 }
 
 
-def measure(label, command, folder, runs, before=lambda: None):
-    """Prints and gives the median wall time."""
-    samples = []
-    for _ in range(runs):
-        before()
-        started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        samples.append(
-            (time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-        )
-        process.returncode = os.waitstatus_to_exitcode(status)
-    wall, cpu, memory = map(median, zip(*samples, strict=True))
-    # A linter exits with 1 when it finds something. Anything else means that it did not do the whole job.
-    remark = (
-        ""
-        if process.returncode in ((0,) if command[0] == sys.executable else (0, 1))
-        else f"  exit {process.returncode}"
+def run_once(command, folder, **variables):
+    """Wall time, CPU time, the peak memory of the largest process, and the exit code."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        command, cwd=folder, env=os.environ | variables, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
-    print(f"  {label:<32}{wall:>8.2f} s wall{cpu:>8.2f} s CPU{memory:>7.0f} MB{remark}", flush=True)
-    return wall
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    cpu = usage.ru_utime + usage.ru_stime
+    return time.perf_counter() - started, cpu, usage.ru_maxrss / 1024, process.returncode
 
 
-def cold_and_warm(root, runs):
-    def forget():
+def measure(jobs, runs):
+    """Prints and gives the median wall times. The jobs take turns, so that a slow minute slows them all."""
+    rounds = [{label: job() for label, job in jobs.items()} for _ in range(runs)]
+    walls = {}
+    for label in jobs:
+        *figures, codes = zip(*(samples[label] for samples in rounds), strict=True)
+        walls[label], cpu, memory = map(median, figures)
+        # A linter exits with 1 when it finds something. Anything else means that it did not do the whole job.
+        odd = set(codes) - ({0, 1} if label in PEERS else {0})
+        remark = f"  exit {odd}" if odd else ""
+        print(
+            f"  {label:<40}{walls[label]:>8.2f} s wall{cpu:>8.2f} s CPU{memory:>7.0f} MB{remark}", flush=True
+        )
+    return walls
+
+
+def grading_jobs(root):
+    def cold(command, **variables):
         shutil.rmtree(root / ".tehon", ignore_errors=True)
+        return run_once(command, root, **variables)
 
-    def edit():
+    def after_an_edit(command):
         with edited.open("a", encoding="utf-8") as file:
             file.write(f"\nEdited at {time.time()}.\n")
+        return run_once(command, root)
 
     edited = sorted(root.rglob("*.md"), key=lambda path: path.stat().st_size)[-50:][0]
     time.sleep(3)  # The cache rereads a file that is younger than a file system's clock tick.
-    measure("API, cold", [sys.executable, "-c", "import tehon; tehon.grade()"], root, runs, forget)
-    cold = measure("tehon grade, cold", [*TEHON, "grade"], root, runs, forget)
-    warm = measure("tehon grade, warm, one changed", [*TEHON, "grade"], root, runs, edit)
-    measure("tehon grade ONE, warm", [*TEHON, "grade", edited], root, runs, edit)
-    return cold, warm
+    return {
+        "API, cold": lambda: cold([sys.executable, "-c", "import tehon; tehon.grade()"]),
+        "grade, cold, on one core": lambda: cold([*TEHON, "grade"], TEHON_CORES="1"),
+        COLD: lambda: cold([*TEHON, "grade"]),
+        WARM: lambda: after_an_edit([*TEHON, "grade"]),
+        "grade ONE, warm": lambda: after_an_edit([*TEHON, "grade", edited]),
+    }
+
+
+def describe(name, root):
+    sizes = [path.stat().st_size for path in root.rglob("*.md")]
+    print(f"{name}: {len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB")
 
 
 def beside_peers(folder, scratch, runs):
@@ -74,38 +91,41 @@ def beside_peers(folder, scratch, runs):
     for path in (root, *root.rglob("*")):
         path.chmod(0o755)
     (root / ".vale.ini").write_text("[*.md]\nBasedOnStyles = Vale\n")
-    sizes = [path.stat().st_size for path in root.rglob("*.md")]
-    print(f"{folder.name}: {len(sizes):,} files, {sum(sizes) / 1e6:.1f} MB")
-    cold, warm = cold_and_warm(root, runs)
-    for label, command in PEERS.items():
-        if shutil.which(command[0]):
-            wall = measure(label, command, root, runs if command[0] == "rumdl" else 1)
-            print(f"  {'':<32}{wall / cold:>8.2f} x tehon's cold wall time, {wall / warm:.2f} x its warm")
+    describe(folder.name, root)
+    peers = {label: partial(run_once, it, root) for label, it in PEERS.items() if shutil.which(it[0])}
+    walls = measure(grading_jobs(root) | peers, runs)
+    for label in PEERS:
+        if label in peers:
+            cold, warm = (walls[label] / walls[ours] for ours in (COLD, WARM))
+            print(f"  {label}: {cold:.2f} times tehon's cold wall time, {warm:.2f} times its warm")
         else:
-            print(f"  {label:<32}not on PATH")
+            print(f"  {label}: not on PATH")
 
 
 def at_scale(scratch, runs):
+    def commands(*lines):
+        return {line: partial(run_once, [*TEHON, *line.split()], root) for line in lines}
+
     for count in (1000, 10_000):
         root = generate(scratch / f"generated-{count}", count)
-        print(
-            f"generated: {count:,} files, {sum(it.stat().st_size for it in root.rglob('*.md')) / 1e6:.1f} MB"
-        )
-        cold_and_warm(root, runs)
-        for arguments in (
-            "grade --random-reference --format html",
-            "plan --random-reference",
-            "list --ungraded",
-            "validate",
-        ):
-            measure(arguments.replace(" --random-reference", ""), [*TEHON, *arguments.split()], root, 1)
+        describe("generated", root)
+        measure(grading_jobs(root), runs)
+        measure(commands("grade --random-reference --format html", "plan --random-reference"), 1)
+        judging = [sys.executable, "-c", JUDGING, root]
+        measure({"API, a judge that answers at once": partial(run_once, judging, Path(__file__).parent)}, 1)
+        print("  and with the grades that it stored:")
+        measure(commands("grade", "list --changed-only", "validate"), 1)
+
+
+def approve(plan):
+    names = re.findall(r"^\[VIEWPOINT (\S+)\]$", plan, re.MULTILINE)
+    return "".join(f"[VIEWPOINT {name}]\nLEVEL: 4\n[END VIEWPOINT]\n" for name in names)
 
 
 def in_parallel(scratch, documents=200, jobs=16, delay=2.0):
     def answer(plan):
         time.sleep(delay)
-        names = re.findall(r"^\[VIEWPOINT (\S+)\]$", plan, re.MULTILINE)
-        return "".join(f"[VIEWPOINT {name}]\nLEVEL: 4\n[END VIEWPOINT]\n" for name in names)
+        return approve(plan)
 
     root = generate(scratch / "parallel", documents)
     judge, references = tehon.FunctionJudge("slow", answer), tehon.References(random=True)
@@ -120,7 +140,7 @@ def main():
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--scale", action="store_true", help="1,000 and 10,000 generated documents")
     parser.add_argument("--jobs", action="store_true", help="a judge that answers after a fixed delay")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
     # As pip does on installing. An editable install may have no bytecode yet.
     compileall.compile_dir(Path(tehon.__file__).parent, quiet=1)

@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 import msgspec
@@ -86,6 +87,8 @@ def _fork(job: Callable[[], object], stack: ExitStack) -> BinaryIO:
     with os.fdopen(inlet, "wb") as answer, suppress(OSError):
         if child := os.fork():
             stack.callback(_end, child)
+            # Some schedulers leave a new process waiting on its parent's core for longer than a run takes.
+            os.sched_setaffinity(child, os.sched_getaffinity(0) - {_own_core()})
         else:
             try:
                 output.close()  # or writing would wait for ever once the parent is killed
@@ -94,6 +97,11 @@ def _fork(job: Callable[[], object], stack: ExitStack) -> BinaryIO:
             finally:
                 os._exit(0)
     return output
+
+
+def _own_core() -> int:
+    """The 39th field of the process's status. The second, its name, may hold spaces."""
+    return int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[36])
 
 
 def _end(child: int) -> None:

@@ -41,7 +41,7 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
             raise UsageError(f"{given}: generated and trashed documents are not graded. Name its source.")
         selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])
     documents = {path for path in files if is_document(path)} | selected | set(config.templates)
-    store = Store(root, config.encoding, sorted(documents), walk.failures)
+    store = Store(root, config.encoding, sorted(documents), walk.failures, selected)
     data_files = sorted(path for path in files if path.lower().endswith(layout.DATA_SUFFIXES))
     return Corpus(root, config, sorted(selected), store, data_files)
 

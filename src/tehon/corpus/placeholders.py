@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
-from unicodedata import normalize
+from unicodedata import is_normalized, normalize
 
 from ahocorasick_rs import BytesAhoCorasick
 from msgspec import Struct
@@ -41,7 +41,9 @@ def find_placeholders(document: Document) -> list[Placeholder]:
     code = document.body.code
     starts = [start for start, _ in code]
     english = document.language == "en"
-    lines = document.visible if english else [normalize("NFC", line) for line in document.visible]
+    lines = document.visible
+    if not english and not is_normalized("NFC", document.text):
+        lines = [normalize("NFC", line) for line in lines]
     for number in _suspect_lines(lines, english):
         line = lines[number - 1][:_LONGEST_LINE]
         index = bisect_right(starts, number)

@@ -8,7 +8,7 @@ from pathlib import Path
 from zlib import crc32
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from tehon.cores import spread
 from tehon.corpus.roles import is_named_template
@@ -37,17 +37,20 @@ class _Entry(Struct, frozen=True, array_like=True, gc=False):
     settled: bool
     checksum: str
     summary: Summary
-    parse: Raw
+    parse: Parse
 
 
 _ENTRIES = msgspec.msgpack.Decoder(dict[bytes, _Entry])
-_PARSE = msgspec.msgpack.Decoder(Parse)
 
 
 class Store:
     """`paths` lie inside the root and lead through no link."""
 
-    def __init__(self, root: Path, encoding: str, paths: list[str], failures: dict[str, str]) -> None:
+    def __init__(
+        self, root: Path, encoding: str, paths: list[str], failures: dict[str, str], wanted: set[str]
+    ) -> None:
+        """A document that is `wanted` is kept if it is parsed here, so that it is read only once."""
+        self._wanted = wanted
         self._documents: dict[str, Document] = {}
         self._root = root
         self._encoding = encoding
@@ -76,7 +79,7 @@ class Store:
             text = self._text(path)
             if not (entry := self._entry_with(path, text)):
                 return Document(path, text)
-            self._documents[path] = Document(path, text, _PARSE.decode(entry.parse))
+            self._documents[path] = Document(path, text, entry.parse)
         return self._documents[path]
 
     def summary_of(self, document: Document) -> Summary:
@@ -122,9 +125,11 @@ class Store:
             return msgspec.structs.replace(known, settled=settled)
         # A template's front matter is often no YAML until its blanks are filled.
         document = Document(path, text, lenient=is_named_template(path))
-        return _Entry(
-            stamp, settled, checksum, summarise(document), Raw(msgspec.msgpack.encode(document.parse))
-        )
+        summary = summarise(document)
+        if path in self._wanted:
+            document.release()
+            self._documents[path] = document
+        return _Entry(stamp, settled, checksum, summary, document.parse)
 
     def _load(self, version: bytes) -> dict[bytes, _Entry]:
         with suppress(OSError, FileError, msgspec.DecodeError):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -18,6 +19,7 @@ from tehon.wording import Language
 
 SUFFIXES = (".md", ".markdown", ".mdx")
 QUOTE_LENGTH = 160
+MAX_LINES = 250_000
 # In UTF-8, every kana starts with one of these.
 _KANA_LEADS = (b"\xe3\x81", b"\xe3\x82", b"\xe3\x83")
 _SPACE_IN_WORDS = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
@@ -61,6 +63,10 @@ class Document:
     def _parse(self, lenient: bool) -> Parse:
         if "\0" in self.text:
             raise FileError(self.path, "holds NUL bytes, so it is not text. Save it as UTF-8.")
+        if len(self.lines) > MAX_LINES:
+            raise FileError(
+                self.path, f"is longer than the limit of {MAX_LINES:,} lines. Split or exclude it."
+            )
         self.front = read_front_matter(self.lines, self.path, lenient)
         self.body = parse_body(self.lines[self.front.end :], self.front.end + 1, self.path)
         self.passages = find_passages(self.body.blocks, self.visible)
@@ -145,8 +151,10 @@ class Document:
         if self.text.isascii():
             return "en"
         sample = "".join(self.visible)[:20_000]
-        kana = sum(map(sample.encode().count, _KANA_LEADS))
-        return "ja" if kana and kana * 50 >= len(sample) - sample.count(" ") else "en"
+        data = sample.encode()
+        enough = max(len(sample) - data.count(b" "), 1) / 50
+        counts = accumulate(map(data.count, _KANA_LEADS)) if b"\xe3" in data else ()
+        return "ja" if any(kana >= enough for kana in counts) else "en"
 
     @property
     def first_line(self) -> int:

@@ -110,7 +110,7 @@ class _Scan:
             elif "End" in event:
                 depth -= 1
                 if depth == 0:
-                    self.close(event["End"], span, title)
+                    self.body.blocks.append(self.block(event["End"], span, title))
                     title = None
             elif "InlineHtml" in event:
                 if event["InlineHtml"].startswith("<!--"):
@@ -132,17 +132,16 @@ class _Scan:
         elif "CodeBlock" in tag:
             self.body.code.append(self.extent(span))
 
-    def close(self, tag: Any, span: dict[str, int], title: list[str] | None) -> None:
+    def block(self, tag: Any, span: dict[str, int], title: list[str] | None) -> Block:
         line, end = self.extent(span)
+        if tag == "Paragraph":
+            return Block("paragraph", line, end)
         if title is not None:
-            self.body.blocks.append(
-                Block("heading", line, end, int(tag["Heading"][1]), "".join(title).strip())
-            )
-            return
+            return Block("heading", line, end, int(tag["Heading"][1]), "".join(title).strip())
         kind = _KINDS.get(tag if type(tag) is str else next(iter(tag)), "paragraph")
         if kind == "html" and not _COMMENT.sub(b"", self.source[span["start"] : span["end"]]).strip():
             kind = "comment"
-        self.body.blocks.append(Block(kind, line, end))
+        return Block(kind, line, end)
 
     def find_comments(self, pattern: re.Pattern[bytes], start: int, end: int) -> None:
         for match in pattern.finditer(self.source, start, end):
@@ -170,6 +169,5 @@ class _Scan:
         start, last = span["start"], span["end"] - 1
         while last > start and self.source[last] in b" \t\n":
             last -= 1
-        return self.lines_above + bisect_right(self.starts, start), self.lines_above + bisect_right(
-            self.starts, last
-        )
+        above, starts = self.lines_above, self.starts
+        return above + bisect_right(starts, start), above + bisect_right(starts, last)

@@ -7,11 +7,8 @@ from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
 from tehon.grades.grade import Grade, Judgement
 from tehon.grades.history import steps
-from tehon.inline.save import save
-from tehon.inline.write import with_grade
 from tehon.records.record import Record
 from tehon.references.compare import notes_from
-from tehon.specdojo.sidecar import write_sidecar
 from tehon.workflows.results import DocumentResult, Problem
 from tehon.workflows.workspace import Workspace
 
@@ -76,6 +73,10 @@ class Finisher:
 
     def _write(self, document: Document, grade: Grade, judgement: Judgement | None) -> tuple[Document, Grade]:
         """The document and its grade, with the lines that they have afterwards."""
+        from tehon.inline.save import save
+        from tehon.inline.write import with_grade
+        from tehon.specdojo.sidecar import write_sidecar
+
         workspace, project = self.workspace, self.workspace.project
         encoding = workspace.corpus.config.encoding
         if self.inline:
