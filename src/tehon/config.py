@@ -1,13 +1,15 @@
 """tehon.toml: what a repository may say about how it is graded."""
 
 import os
+import re
 from pathlib import Path
 
 import webencodings
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tehon.errors import FileError, as_usage_error
-from tehon.files import inside, read_text
+from tehon.files import decode, inside, read_bytes
 from tehon.findings import SEVERITIES
 from tehon.structured import convert, parse_toml, suggestion
 
@@ -25,11 +27,6 @@ class KindConfig(Struct, frozen=True, forbid_unknown_fields=True):
     template: str | None = None
     schema: str | None = None
 
-    @property
-    def template_path(self) -> str | None:
-        """`template` as the corpus spells its paths."""
-        return Path(os.path.normpath(self.template)).as_posix() if self.template else None
-
 
 class Config(Struct, frozen=True, forbid_unknown_fields=True):
     exclude: tuple[str, ...] = ()
@@ -44,14 +41,14 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def templates(self) -> list[str]:
-        return [kind.template_path for kind in self.kinds.values() if kind.template_path]
+        return [kind.template for kind in self.kinds.values() if kind.template]
 
 
 def load_config(root: Path) -> Config:
     if not os.path.lexists(root / CONFIG_FILE):
         return Config()
     with as_usage_error():
-        data = parse_toml(read_text(inside(root, CONFIG_FILE), CONFIG_FILE), CONFIG_FILE)
+        data = parse_toml(_text(root), CONFIG_FILE)
         for key in data:
             if key.lower().replace("-", "_") in _NOT_FOR_A_REPOSITORY:
                 raise FileError(
@@ -60,13 +57,31 @@ def load_config(root: Path) -> Config:
                 )
         config = convert(data, Config, CONFIG_FILE)
         _check(config, root)
-    return config
+        kinds = {name: replace(it, template=_listed(root, it.template)) for name, it in config.kinds.items()}
+        return replace(config, encoding=_label(config.encoding), kinds=kinds)
+
+
+def _text(root: Path) -> str:
+    """The file may itself be in the encoding that it names."""
+    data = read_bytes(inside(root, CONFIG_FILE), CONFIG_FILE)
+    named = re.search(rb"""(?m)^[ \t]*encoding[^\n"']*["']([\w.:-]+)["']""", data)
+    return decode(data, CONFIG_FILE, _label(named[1].decode()) if named else "utf-8")[0]
+
+
+def _label(encoding: str) -> str:
+    """Its standard name. To browsers, cp932 is Shift_JIS."""
+    if found := webencodings.lookup("shift_jis" if encoding.lower() == "cp932" else encoding):
+        return str(found.name)
+    hint = suggestion(encoding, webencodings.LABELS) or ' Use one such as "shift_jis".'
+    raise FileError(CONFIG_FILE, f"unknown encoding `{encoding}`.{hint}")
+
+
+def _listed(root: Path, path: str | None) -> str | None:
+    """The path as the corpus spells it."""
+    return inside(root, path).relative_to(root).as_posix() if path else None
 
 
 def _check(config: Config, root: Path) -> None:
-    if webencodings.lookup(config.encoding) is None:
-        hint = suggestion(config.encoding, webencodings.LABELS) or ' Use one such as "shift_jis".'
-        raise FileError(CONFIG_FILE, f"unknown encoding `{config.encoding}`.{hint}")
     choices = (*SEVERITIES, OFF)
     for rule, severity in config.rules.items():
         if severity not in choices:

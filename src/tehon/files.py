@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-import shutil
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+from unicodedata import normalize
 
 import webencodings
 
@@ -35,8 +35,8 @@ def read_bytes(path: Path | str, name: str) -> bytes:
         return _within_limit(file.read() if small else file.read(MAX_BYTES + 1), name)
 
 
-def read_stream(stream: BinaryIO, name: str) -> str:
-    return decode(_within_limit(stream.read(MAX_BYTES + 1), name), name)[0]
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    return _within_limit(stream.read(MAX_BYTES + 1), name)
 
 
 def _within_limit(data: bytes, name: str) -> bytes:
@@ -46,12 +46,17 @@ def _within_limit(data: bytes, name: str) -> bytes:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the codec that it was in. A byte order mark overrules the configured `encoding`."""
+    """The text, and the codec that it was in. The configured `encoding` is for what is not Unicode."""
+    if encoding not in (None, "utf-8") and not data.isascii():  # ISO-2022-JP is all ASCII
+        with suppress(UnicodeDecodeError):
+            return data.decode().removeprefix("\ufeff"), "utf-8"
     try:
         text, found = webencodings.decode(data, encoding or "utf-8", errors="strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        setting = ', or name its encoding in tehon.toml: encoding = "shift_jis"' if encoding else ""
+        setting = (
+            ', or name its encoding in tehon.toml: encoding = "shift_jis"' if encoding == "utf-8" else ""
+        )
         cause = f"line {line} is not valid {error.encoding}. Save the file as UTF-8{setting}."
         raise FileError(name, cause) from error
     return text, found.codec_info.name
@@ -62,7 +67,9 @@ def read_text(path: Path | str, name: str | None = None, encoding: str | None = 
     return decode(read_bytes(path, name), name, encoding)[0]
 
 
-def write_bytes(path: Path, data: bytes, name: str | None = None, *, durable: bool = True) -> None:
+def write_bytes(
+    path: Path, data: bytes | Iterable[bytes], name: str | None = None, *, durable: bool = True
+) -> None:
     """Replace the file in one step, so that a crash or a full disk leaves the old one whole.
 
     What can be made again need not be `durable`, which saves waiting for the disk.
@@ -72,20 +79,43 @@ def write_bytes(path: Path, data: bytes, name: str | None = None, *, durable: bo
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("xb") as file:
-                file.write(data)
+                file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
                 if durable:
                     os.fsync(file.fileno())
             if path.exists():
-                shutil.copymode(path, temporary)
+                _copy_access(path.stat(), temporary)
             temporary.replace(path)
         finally:
             temporary.unlink(missing_ok=True)
 
 
+def _copy_access(status: os.stat_result, path: Path) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # only root, as in a container, may give a file away
+            os.chown(path, status.st_uid, status.st_gid)
+    path.chmod(stat.S_IMODE(status.st_mode))
+
+
+def composed(name: str) -> str:
+    """The form in which names are compared. macOS may save ガ as カ and a mark."""
+    return normalize("NFC", name)
+
+
+def as_saved(path: Path) -> Path:
+    """The path with each name composed or decomposed as it is on disk."""
+    if str(path).isascii() or os.path.lexists(path):
+        return path
+    found = Path()
+    for name in path.parts:
+        forms = [found / form for form in (name, composed(name), normalize("NFD", name))]
+        found = next(filter(os.path.lexists, forms), forms[0])
+    return found
+
+
 def inside(root: Path, relative: str | Path) -> Path:
     """A path that the repository chose, refused if it or a symlink on the way leaves the root."""
-    path = Path(os.path.realpath(root / relative))
+    path = Path(os.path.realpath(as_saved(root / relative)))
     if not path.is_relative_to(root):
         raise FileError(str(relative), "leads outside the root. Keep it inside, or widen --root.")
     return path

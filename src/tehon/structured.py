@@ -14,10 +14,19 @@ T = TypeVar("T")
 
 MAX_DEPTH = 50
 MAX_VALUES = 200_000
+_KEY_HEAD = re.compile(r"^ *(?:-[ 　]+)?(?:[A-Za-z_][A-Za-z0-9_.-]*[ 　]*[:=][ 　]*)?", re.MULTILINE)
+# tomllib needs memory by the square of a key's parts.
+_DEEP_KEY = rf"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}"""
+
+
+def with_plain_spaces(text: str) -> str:
+    """Without the full-width spaces that a Japanese keyboard puts round a key's `:` or `=`. Offsets hold."""
+    return _KEY_HEAD.sub(lambda head: head[0].replace("　", " "), text) if "　" in text else text
 
 
 def parse_yaml(text: str, name: str, *, part: str = "", first_line: int = 1) -> Any:
     """Every scalar stays a string, so that `no` and `010` keep their meaning."""
+    text = with_plain_spaces(text)
     try:
         _check_size(text, name)
         return yaml.load(text, Loader=yaml.CBaseLoader)
@@ -30,12 +39,22 @@ def parse_yaml(text: str, name: str, *, part: str = "", first_line: int = 1) -> 
 
 
 def parse_toml(text: str, name: str, *, part: str = "", first_line: int = 1) -> dict[str, Any]:
+    too_deep = FileError(name, f"{part}the TOML nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
+    if re.search(_DEEP_KEY, text):
+        raise too_deep
     try:
-        return tomllib.loads("\n" * (first_line - 1) + text)
-    except tomllib.TOMLDecodeError as error:
-        raise FileError(name, f"{part}{error}. Mend the TOML there.") from error
+        data = tomllib.loads("\n" * (first_line - 1) + with_plain_spaces(text))
+    except ValueError as error:  # also for a number of thousands of digits
+        raise FileError(name, f"{part}{str(error).partition(';')[0]}. Mend the TOML there.") from error
     except RecursionError as error:
-        raise FileError(name, f"{part}the TOML nests too deeply. Flatten it.") from error
+        raise too_deep from error
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        values = (value for it in level for value in (it.values() if isinstance(it, dict) else it))
+        level = [value for value in values if isinstance(value, dict | list)]
+    if level:
+        raise too_deep
+    return data
 
 
 def convert(data: Any, shape: type[T], name: str) -> T:
@@ -66,18 +85,25 @@ def _check_size(text: str, name: str) -> None:
     if len(text) < 2000 and "*" not in text and sum(map(text.count, "[{-?:")) < 4 * MAX_DEPTH:
         return
     total = 0
-    sizes: dict[str | None, int] = {}
+    # By anchor: its number of values, and how many levels it has.
+    anchored: dict[str | None, tuple[int, int]] = {}
+    # Each with its anchor and the total when it opened; and for each, the deepest level reached inside.
     open_collections: list[tuple[str | None, int]] = []
+    deepest = [0]
     for event in yaml.parse(text, Loader=yaml.CBaseLoader):
-        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        size, levels = anchored.get(event.anchor, (1, 0)) if isinstance(event, yaml.AliasEvent) else (1, 0)
+        total += size
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, total))
+            deepest.append(0)
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = open_collections.pop()
-            sizes[anchor] = total - before
+            levels = deepest.pop() - len(open_collections)
+            anchored[anchor] = total - before, levels
         elif isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = 1 + len(event.value) // 100
-        if len(open_collections) > MAX_DEPTH:
+            anchored[event.anchor] = 1 + len(event.value) // 100, 0
+        deepest[-1] = max(deepest[-1], len(open_collections) + levels)
+        if deepest[-1] > MAX_DEPTH:
             raise FileError(name, f"the YAML nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
         if total > MAX_VALUES:
             raise FileError(name, f"the YAML expands past the limit of {MAX_VALUES:,} values. Shorten it.")

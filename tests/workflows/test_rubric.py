@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from repository import DRAFT, GAPS, VIEWPOINTS, reply
 
+import tehon
 from tehon.findings import SEVERITIES, Finding
 from tehon.grades.arithmetic import compute_grade
 from tehon.grades.grade import Conditions, Judgement
@@ -97,10 +98,14 @@ def test_nothing_passes_unread_and_no_score_tops_its_ceiling(levels, found, anot
     assert (complete.verdict == "fail") == any(finding.severity == "blocker" for finding in found)
 
 
-def test_the_configured_encoding_is_the_rubrics_too_but_not_a_replys(repo):
+def test_the_configured_encoding_is_the_rubrics_too(repo):
     repo.write("tehon.toml", 'rubric = "r.yaml"\nencoding = "shift_jis"\n')
     repo.write("r.yaml", "id: ours\nextends: tehon\nlevels: {4: 申し分ない}\n".encode("shift_jis"))
     assert "申し分ない" in repo.plan()[1]
-    command = ("apply", DRAFT, "--analysis-from", "-", "--by", "agent")
-    said = repo.run(*command, input=f"はい\n{reply()}".encode("shift_jis"), exits=3).stderr
-    assert said.endswith("Save the file as UTF-8.\n")
+
+
+def test_numbers_and_spaces_may_be_full_width(repo):
+    repo.write("tehon.toml", 'rubric　=　"r.yaml"\n')
+    repo.write("r.yaml", "id:　ours\nextends: tehon\npass_score:　８０\nweights: {quality: ５０}\n")
+    rubric = tehon.grade(DRAFT).documents[0].rubric
+    assert (rubric.id, rubric.pass_score, rubric.weights["quality"]) == ("ours", 80, 50)

@@ -1,6 +1,7 @@
 """Stored grades: carry-over, inline grades, list, validate and history."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -211,3 +212,43 @@ def test_nothing_is_written_through_a_state_folder_that_leaves_the_root(repo, tm
         in repo.run("apply", DRAFT, "--analysis-from", "-", "--by", "a", input=reply(), exits=3).stderr
     )
     assert list((tmp_path / "elsewhere").iterdir()) == []
+
+
+@pytest.mark.parametrize("same", ["title", "text", "id"])
+@pytest.mark.parametrize("hidden_by", ["exclude", "a typo"])
+def test_the_record_of_a_document_out_of_sight_is_not_taken_over(repo, same, hidden_by):
+    front = "---\nid: setup\n---\n\n" if same == "id" else ""
+    text = f"{front}# Setup\n\nInstall the agent.\n"
+    repo.write("a/setup.md", text)
+    repo.apply(reply(), path="a/setup.md")
+    if hidden_by == "exclude":
+        repo.write("tehon.toml", 'exclude = ["a/"]\n')
+        assert "is gone" not in repo.run("validate").stderr
+    else:
+        repo.write("a/setup.md", f"---\nid: [\n---\n{text}")
+    repo.write("b/setup.md", text if same == "text" else text.replace("agent", "server"))
+    graded = repo.graded("b/setup.md")
+    assert graded["score"] is None and not graded["stale"]
+    repo.apply(reply(), path="b/setup.md")
+    assert sorted(it["path"] for it in repo.records()) == ["a/setup.md", "b/setup.md"]
+
+
+def test_a_grade_is_stored_whatever_has_become_of_the_cache(repo):
+    repo.write(".tehon/cache", "a file")
+    repo.apply(reply())
+    assert len(repo.records()) == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root can give a file away")
+def test_inline_keeps_the_owner(repo):
+    os.chown(repo.root / DRAFT, 1234, 1235)
+    repo.apply(reply(), "--inline")
+    status = (repo.root / DRAFT).stat()
+    assert "tehon:" in repo.read(DRAFT) and (status.st_uid, status.st_gid) == (1234, 1235)
+
+
+def test_inline_passes_over_a_template_whose_front_matter_is_still_to_be_filled(repo):
+    text = "---\ntitle: {{ x }}: y\n---\n\n# Title\n\nDescribe it.\n"
+    repo.write("adr/template.md", text)
+    assert repo.apply(reply(), "--inline", path="adr/template.md")["score"] == 100
+    assert repo.read("adr/template.md") == text

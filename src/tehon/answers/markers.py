@@ -11,26 +11,38 @@ from tehon.errors import ReplyError
 from tehon.findings import Severity
 from tehon.grades.grade import CriterionAnswer
 
+_NARROW = {0x3000: 0x20} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _LEAD = re.compile(r"[\s>]*(?:[-*+]\s+)?")
 _BOLD_HEAD = re.compile(r"\*\*(.*?)\*\*")
 _OPEN = re.compile(r"\[VIEWPOINT\s+([^\s\]]+)\s*\]")
-_LEVEL = re.compile(r"LEVEL\s*[:：]\s*\**([0-4０-４])\**")
-_FINDING = r"FINDING\s+(blocker|major|minor|note)(?:\s+line=(\d{1,9}))?\s*[:：]\s*(\S.*)"
+_LEVEL = re.compile(r"LEVEL\s*:\s*\**([0-4])\**")
+_FINDING = r"FINDING\s+(blocker|major|minor|note)(?:\s+line=(\d{1,9}))?\s*:\s*(\S.*)"
 # Meant as a finding, however it is dressed. To ignore it could turn into a pass.
 _LIKE_A_FINDING = re.compile(
-    r"[\W\d_]*(?:FINDING[\W\d_]*|(?i:finding[\W\d_]*(?=[a-z]+\W*(?:line|[:：]))))(?i:blocker|major|minor|note)"
+    r"[\W\d_]*(?:FINDING[\W\d_]*|(?i:finding[\W\d_]*(?=[a-z]+\W*(?:line|:))))(?i:blocker|major|minor|note)"
 )
-_QUOTE = re.compile(r"QUOTE\s*[:：](.*)")
-_RESOLVED = re.compile(r"RESOLVED\b[\s:：]*((?:E\d{1,9}\b[\s,]*)+)")
-_PLAN = re.compile(r"PLAN\s*[:：]?\s*`?([0-9a-f]{12})\b")
-_CRITERION = re.compile(r"(DC-\d+)\s*[:：]\s*(satisfied|unsatisfied)\b\s*[:：]?\s*(.*)")
+_QUOTE = re.compile(r"QUOTE\s*:(.*)")
+_RESOLVED = re.compile(r"RESOLVED\b[\s:]*((?:E\d{1,9}\b[\s,]*)+)")
+_PLAN = re.compile(r"PLAN\s*:?\s*`?([0-9a-f]{12})\b")
+_CRITERION = re.compile(r"(DC-\d+)\s*:\s*(satisfied|unsatisfied)\b\s*:?\s*(.*)")
 
 
 def _bare(line: str) -> str:
     """Without the Markdown that models put in front of a marker, or around its head."""
     text = _LEAD.sub("", line, count=1).rstrip()
     bold = _BOLD_HEAD.match(text)
-    return bold[1] + text[bold.end() :] if bold else text
+    return _narrowed(bold[1] + text[bold.end() :] if bold else text)
+
+
+def _narrowed(text: str) -> str:
+    """A marker typed in full width, in ASCII. An id, a message or a quote stays as it is."""
+    narrow = text.translate(_NARROW)
+    if narrow.startswith("[VIEWPOINT"):
+        return "[VIEWPOINT" + text[len("[VIEWPOINT") : -1] + narrow[-1]
+    if narrow.startswith(("PLAN", "LEVEL", "RESOLVED")):
+        return narrow
+    head = "".join(narrow.partition(":")[:2])
+    return head + text[len(head) :]
 
 
 def has_markers(lines: list[str]) -> bool:
@@ -79,7 +91,7 @@ class _Parser:
             self.open(text)
         elif text == "[END VIEWPOINT]":
             self.close()
-        elif re.match("ABORT[:：]", text):
+        elif re.match("ABORT:", text):
             self.refuse(f"the judge gave up ({text[6:306].strip()}). Mend that and ask again.")
         elif self.block:
             self.read_in_block(self.block, text)

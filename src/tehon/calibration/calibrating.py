@@ -65,7 +65,7 @@ def calibrate(
             "No good document here is free of majors and has a place for these defects. "
             "Give more documents; `tehon explain PATH` shows which count as good."
         )
-    warnings = _shortfalls(cases, names, sample)
+    warnings = [*workspace.corpus.warnings, *_shortfalls(cases, names, sample)]
     if chooser and any(arm.view for arm in every_arm):
         warnings += chooser.warnings
     elif not opened and (set(arms) - {"none"} or references.pinned or references.random or references.view):

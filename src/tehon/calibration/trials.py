@@ -97,7 +97,7 @@ def trial(
         dry_run=dry_run,
         prices=tuple(Price(it.name, it.reference, experiment.price(it, work[it])) for it in work if dry_run),
         errors=(*selection.problems, *experiment.problems),
-        warnings=(*chooser.warnings, *warnings),
+        warnings=(*workspace.corpus.warnings, *chooser.warnings, *warnings),
         repeat=repeat,
         arms=tuple(Price(arm.name, arm.reference, it.cost) for arm, it in shown.items()),
         documents=tuple(

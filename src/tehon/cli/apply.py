@@ -13,7 +13,7 @@ from tehon.cli import options
 from tehon.cli.output import show
 from tehon.cli.reporting import Gate, deliver
 from tehon.errors import FileError, UsageError
-from tehon.files import read_stream, read_text
+from tehon.files import read_bytes, read_stream
 from tehon.reports.json import to_json
 
 
@@ -73,11 +73,11 @@ def apply_command(
     deliver(report, form, output, fail_on, quiet=quiet, verbose=verbose)
 
 
-def _read(file: Path) -> str:
+def _read(file: Path) -> bytes:
     if str(file) == "-":
         return read_stream(sys.stdin.buffer, "standard input")
     try:
-        return read_text(file)
+        return read_bytes(file, str(file))
     except FileError as error:
         if os.path.lexists(file):
             raise

@@ -23,19 +23,21 @@ INCOMPLETE = 3
 INTERRUPTED = 130
 
 
-def show(text: str, output: Path | None = None) -> None:
+def show(text: str | Iterable[str], output: Path | None = None) -> None:
     from tehon.files import named_errors, write_bytes
 
+    pieces = [text] if isinstance(text, str) else text
     if output and str(output) != "-":
-        data = click.unstyle(text).encode(errors="backslashreplace")
+        data = (click.unstyle(piece).encode(errors="backslashreplace") for piece in pieces)
         if output.exists() and not output.is_file():  # /dev/stdout, or a pipe
-            with named_errors(str(output), "written"):
-                output.write_bytes(data)
+            with named_errors(str(output), "written"), output.open("wb") as file:
+                file.writelines(data)
         else:
             write_bytes(Path(os.path.realpath(output)), data, str(output))
         return
     try:
-        click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+        for piece in pieces:
+            click.echo(piece, nl=False, color=False if os.environ.get("NO_COLOR") else None)
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # A reader that closes the pipe has seen enough. The exit code still tells how the work went.

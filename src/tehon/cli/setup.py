@@ -7,7 +7,7 @@ import click
 
 import tehon
 from tehon.cli import options
-from tehon.cli.output import show
+from tehon.cli.output import finish, show
 from tehon.reports import explanation
 from tehon.reports.console import plain
 from tehon.reports.json import to_json
@@ -27,6 +27,7 @@ def explain_command(path: Path, root: Path | None, form: str, verbose: bool) -> 
     """
     result = tehon.explain(path, root=root)
     show(to_json(result) if form == "json" else explanation.render(result, verbose=verbose))
+    finish((), result.warnings)
 
 
 @click.command("init", short_help="Write a commented tehon.toml from what is found.")

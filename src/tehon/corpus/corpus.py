@@ -13,7 +13,7 @@ from tehon.corpus.goodness import Goodness
 from tehon.corpus.kinds import Kind, Placement, place_documents
 from tehon.corpus.norm import Norm
 from tehon.corpus.relations import Relations, read_data
-from tehon.corpus.roles import role_of, stem
+from tehon.corpus.roles import Role, stem
 from tehon.corpus.sharing import Sharing
 from tehon.corpus.standard import Standard
 from tehon.corpus.store import Store
@@ -21,6 +21,7 @@ from tehon.corpus.summary import Summary
 from tehon.corpus.templates import Outline, choose_template, rulebook_outlines, template_outline
 from tehon.documents.document import Document
 from tehon.errors import FileError
+from tehon.files import composed, decode, inside, read_bytes
 from tehon.specdojo.layout import GUIDING_KINDS, kata_kind
 
 T = TypeVar("T")
@@ -42,14 +43,13 @@ class Corpus:
         self._store = store
         self._remembered: dict[Hashable, Any] = {}
         self._is_good: dict[str, bool] = {}
-        roles = {path: role_of(path, summary) for path, summary in self.summaries.items()}
-        roles |= dict.fromkeys(config.templates, "template")
-        self._placed = place_documents(self.summaries, roles, config)
+        templates: dict[str, Role] = dict.fromkeys(config.templates, "template")
+        self._placed = place_documents(self.summaries, store.roles | templates, config)
         self.members: dict[Kind, list[str]] = {}
         for path in self.paths:
-            if self._placed[path].role == "member":
-                self.members.setdefault(self.kind_of(path), []).append(path)
-        self.relations = Relations(self.summaries, data_files, root, config.encoding)
+            if (placement := self._placed[path]).role == "member":
+                self.members.setdefault(placement.kind, []).append(path)
+        self.relations = Relations(self.summaries, store.failures, data_files, root, config.encoding)
         self._data_files: dict[str, list[str]] = defaultdict(list)
         for path in data_files:
             self._data_files[dirname(path)].append(path)
@@ -71,6 +71,32 @@ class Corpus:
             return self.once(("consult", path), lambda: self.document(path))
         except FileError:
             return None
+
+    def codec_of(self, path: str) -> str:
+        """What the file is saved in."""
+        return self.once(
+            ("codec", path),
+            lambda: decode(read_bytes(inside(self.root, path), path), path, self.config.encoding)[1],
+        )
+
+    def listed(self, path: str) -> str | None:
+        """The readable document at a path, whether either is spelt composed or decomposed."""
+        if path in self.summaries:
+            return path
+        return None if path.isascii() else self._by_composed_path.get(composed(path))
+
+    @cached_property
+    def _by_composed_path(self) -> dict[str, str]:
+        return {composed(path): path for path in self.paths}
+
+    @property
+    def warnings(self) -> list[str]:
+        """Of unreadable documents that were not asked for, and so get no error."""
+        failures = self._store.failures
+        if not (unread := sorted(failures.keys() - set(self.selected))):
+            return []
+        more = f" and {len(unread) - 1} more" if unread[1:] else ""
+        return [f"{unread[0]}{more}: left out of norms, references and plans: {failures[unread[0]]}"]
 
     def summary_of(self, document: Document) -> Summary:
         return self._store.summary_of(document)
@@ -121,7 +147,7 @@ class Corpus:
     @cached_property
     def sharing(self) -> Sharing:
         members = {path: self.summaries[path] for paths in self.members.values() for path in paths}
-        return Sharing(members, self.is_good)
+        return Sharing(members, self.is_good, expected=len(self.selected))
 
     def good_peers(self, path: str) -> list[str]:
         kind = self.kind_of(path)
@@ -150,7 +176,7 @@ class Corpus:
         if self.placement(path).role != "member":
             return None
         summary, kind = self.summaries[path], self.kind_of(path)
-        if configured := self.settings(kind).template_path:
+        if configured := self.settings(kind).template:
             return configured, f"`kinds.{kind.name}.template` in tehon.toml names it"
         if summary.specdojo or kata_kind(path):
             # A rulebook's own `template` is for the documents that follow it.

@@ -10,6 +10,7 @@ from tehon.config import Config
 from tehon.corpus.roles import Role, is_folder_page, serial
 from tehon.corpus.summary import Summary
 from tehon.corpus.walk import patterns
+from tehon.files import composed
 from tehon.specdojo import layout
 
 # A type is divided by category only where each part is large enough to have a norm of its own.
@@ -56,16 +57,17 @@ def _declared(
     whole = {
         s.type.lower() for _, s in typed if parts[s.type.lower(), s.category.lower()] < _SMALLEST_CATEGORY
     }
-    homes = {home(path) for path in summaries if is_folder_page(path)}
-    above_others = {path for path in summaries if dirname(path) in homes}
+    homes = {home(path) for path in summaries if is_folder_page(path)} if globs else set()
     placed = {}
     for path, summary in summaries.items():
         role = roles[path]
-        if name := next((name for name, spec in globs.items() if spec.match_file(path)), None):
+        if globs and (
+            name := next((name for name, spec in globs.items() if spec.match_file(composed(path))), None)
+        ):
             reason = f"it matches `kinds.{name}.paths` in tehon.toml"
             # A README is what the pattern is after where it describes its own folder's subject.
             named = role == "index" and _is_named(path, config.kinds[name].paths)
-            if named and path not in above_others:
+            if named and dirname(path) not in homes:
                 role = "member"
         elif name := layout.kata_kind(path):
             reason = f"it is in SpecDojo's {name}s folder"
@@ -75,7 +77,7 @@ def _declared(
                 role = "member"
         elif (name := summary.type.lower()) and role != "template":
             reason = f"its front matter says `type: {summary.type}`"
-            if is_folder_page(path) and role == "index" and summary.status:
+            if role == "index" and is_folder_page(path) and summary.status:
                 role = "member"
             if summary.category and name not in whole:
                 name += f"/{summary.category.lower()}"
@@ -98,7 +100,7 @@ def home(path: str) -> str:
 def _by_neighbours(paths: list[str], placed: Mapping[str, Placement]) -> dict[str, Placement]:
     """A document that forgot its front matter is still of the kind that fills its folder."""
     kinds: dict[str, Counter[Kind]] = defaultdict(Counter)
-    for path, placement in placed.items():
+    for path, placement in placed.items() if paths else ():
         if placement.role == "member":
             kinds[home(path)][placement.kind] += 1
     untyped = Counter(map(home, paths))

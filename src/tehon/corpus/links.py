@@ -21,6 +21,8 @@ from tehon.specdojo import layout
 _PAGE_ENDINGS = (*SUFFIXES, "/index.md", "/_index.md", "/README.md")
 # How many links of one style are tried, to see whether that style works on disk at all.
 _SAMPLE = 200
+# As written, with three characters to a byte. No system opens a longer one.
+_LONGEST_PATH = 3 * 4096
 
 
 def style_of(target: str) -> str:
@@ -50,10 +52,12 @@ class Links:
         if target.startswith("[["):
             name = target.removeprefix("[[")
             return self._corpus.find(name) or self._by_name().get(letters(posixpath.basename(name)))
-        for path in _readings(source, unquote(target)):
+        for path in _readings(source, unquote(target)) if len(target) <= _LONGEST_PATH else ():
             if path == ".." or path.startswith("../") or layout.is_left_out(path):
                 return ""
-            if path in self._corpus.summaries or self._is_there(path):
+            if listed := self._corpus.listed(path):
+                return listed
+            if self._is_there(path):
                 return path
         return None
 

@@ -10,6 +10,7 @@ from tehon.corpus.store import Store
 from tehon.corpus.walk import BAD_NAME, Walk, is_document
 from tehon.documents.document import SUFFIXES
 from tehon.errors import UsageError
+from tehon.files import as_saved
 from tehon.specdojo import layout
 
 _ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
@@ -17,6 +18,7 @@ _ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
 
 def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclude: bool = False) -> Corpus:
     """The whole root is read, whatever `paths` select: one file is graded against all of its kind."""
+    root = root and as_saved(root)
     if root is not None and not root.is_dir():
         raise UsageError(f"{root}: the root is not a folder. Check --root.")
     root = root and _real(root)
@@ -41,7 +43,9 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
             raise UsageError(f"{given}: generated and trashed documents are not graded. Name its source.")
         selected.update(_under(path, files, walk) if place.is_dir() else [_document(path, place, given)])
     documents = {path for path in files if is_document(path)} | selected | set(config.templates)
-    store = Store(root, config.encoding, sorted(documents), walk.failures, selected)
+    store = Store(root, config, sorted(documents), walk.failures, selected)
+    if broken := next((path for path in config.templates if path in store.failures), None):
+        raise UsageError(f"{broken}, a template in {CONFIG_FILE}: {store.failures[broken]}")
     data_files = sorted(path for path in files if path.lower().endswith(layout.DATA_SUFFIXES))
     return Corpus(root, config, sorted(selected), store, data_files)
 
@@ -52,8 +56,9 @@ def _real(path: Path) -> Path:
 
 def _locate(path: Path, root: Path | None, here: Path) -> Path:
     """A link in the repository stays where it is, so that it cannot draw the root to its target."""
-    if root and not os.path.lexists(path) and os.path.lexists(root / path):
-        path = root / path
+    path = as_saved(path)
+    if root and not os.path.lexists(path) and os.path.lexists(as_saved(root / path)):
+        path = as_saved(root / path)
     if not os.path.lexists(path):
         raise UsageError(f"{path}: no such file or folder. Check the path.")
     if (here / path).is_relative_to(here) and ".." not in path.parts and _marked(here):

@@ -2,9 +2,8 @@
 
 import json
 import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 from tehon.corpus.roles import stem
 from tehon.corpus.summary import Summary
 from tehon.errors import FileError
-from tehon.files import inside, read_text
+from tehon.files import composed, inside, read_text
 from tehon.specdojo import layout
 from tehon.structured import parse_yaml
 
@@ -36,19 +35,17 @@ def read_data(root: Path, path: str, encoding: str) -> dict[str, Any]:
     return data if isinstance(data, dict) else {}
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name)
-
-
 class Relations:
     def __init__(
         self,
         summaries: Mapping[str, Summary],
+        unreadable: Collection[str],
         data_files: Sequence[str],
         root: Path,
         encoding: str,
     ) -> None:
         self._summaries = summaries
+        self._unreadable = unreadable
         self._root = root
         self._encoding = encoding
         self._metas: dict[str, dict[str, Any]] = {}
@@ -56,19 +53,19 @@ class Relations:
         self._holders = defaultdict(list)
         for path, summary in summaries.items():
             if summary.id:
-                self._holders[_key(summary.id)].append(path)
+                self._holders[composed(summary.id)].append(path)
 
     def holders(self, name: str) -> list[str]:
         """The documents with this id."""
-        return self._holders.get(_key(name), [])
+        return self._holders.get(composed(name), [])
 
     def find(self, name: str) -> str | None:
-        return next(iter(self.holders(name)), None) or self._unlisted(_key(name))
+        return next(iter(self.holders(name)), None) or self._unlisted(composed(name))
 
     def _unlisted(self, name: str) -> str | None:
-        """A YAML or JSON file, or a kata that lacks its id: that is its defect, and not the linker's."""
+        """A YAML or JSON file; or a document that is unreadable or lacks its id, through its own fault."""
         holders = (
-            path for path in self._mentions.get(name, ()) if _key(self._meta(path).get("id", "")) == name
+            path for path in self._mentions.get(name, ()) if composed(self._meta(path).get("id", "")) == name
         )
         return next(holders, None) or self._nameless.get(name.rpartition(":")[2])
 
@@ -78,7 +75,7 @@ class Relations:
         mentions = defaultdict(list)
         for path in self._data_files:
             for name in set(_ID.findall(_text_of(self._root, path, self._encoding))):
-                mentions[_key(name)].append(path)
+                mentions[composed(name)].append(path)
         return mentions
 
     def _meta(self, path: str) -> dict[str, Any]:
@@ -88,9 +85,10 @@ class Relations:
 
     @cached_property
     def _nameless(self) -> dict[str, str]:
-        return {
-            stem(p): p for p, summary in self._summaries.items() if not summary.id and layout.kata_kind(p)
-        }
+        kata = (
+            path for path, summary in self._summaries.items() if not summary.id and layout.kata_kind(path)
+        )
+        return {composed(stem(path)): path for path in (*self._unreadable, *kata)}
 
     def declares(self, path: str) -> dict[str, list[str]]:
         summary = self._summaries.get(path)

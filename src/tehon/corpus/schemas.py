@@ -25,7 +25,8 @@ _LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9]\d{0,17})(?:\.\d+)?")
 class Schema:
     """A `$ref` may name another file under the root. Nothing is fetched."""
 
-    def __init__(self, root: Path, path: str) -> None:
+    def __init__(self, root: Path, path: str, encoding: str) -> None:
+        self._encoding = encoding
         self._root = root
         self._path = path
         self._resources: dict[str, Resource[Any]] = {}
@@ -59,7 +60,7 @@ class Schema:
 
     def _read(self, path: str) -> Any:
         try:
-            text = read_text(inside(self._root, path), path)
+            text = read_text(inside(self._root, path), path, self._encoding)
             contents = (
                 json.loads(text) if path.endswith(".json") else _typed_yaml(text, parse_yaml(text, path))
             )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tehon.documents.document import SUFFIXES
 from tehon.errors import FileError
-from tehon.files import inside, read_bytes
+from tehon.files import composed, inside, read_bytes
 from tehon.specdojo.layout import DATA_SUFFIXES
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _SKIPPED_FOLDERS = ("node_modules", "site-packages", "__pycache__")
 _OWN_FILES = (".plan.md", ".reply.md")
+_JUNCTION = 0xA0000003
 BAD_NAME = "its name is not valid UTF-8, so no report could hold it. Rename it."
 
 # Patterns, with the folder that they are relative to. Later ones overrule earlier ones.
@@ -22,13 +23,13 @@ Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 
 def patterns(lines: Iterable[str]) -> "GitIgnoreSpec":
-    """Like git, pass over a line that is no valid pattern."""
+    """They match composed paths. Like git, pass over a line that is no valid pattern."""
     from pathspec import GitIgnoreSpec
 
     valid: list[Any] = []
     for line in lines:
         try:
-            valid += GitIgnoreSpec.from_lines([line], backend="simple").patterns
+            valid += GitIgnoreSpec.from_lines([composed(line)], backend="simple").patterns
         except ValueError:
             continue
     return GitIgnoreSpec(valid, backend="simple")
@@ -67,10 +68,15 @@ class Walk:
                 if entry.name.startswith("."):
                     continue
                 if entry.is_dir(follow_symlinks=False):
-                    if entry.name not in self._skipped and self._wanted(path + "/", ignores):
+                    if self._is_own_folder(entry) and self._wanted(path + "/", ignores):
                         pending.append((path + "/", ignores))
                 elif self._is_own_file(entry) and self._wanted(path, ignores):
                     yield path
+
+    def _is_own_folder(self, entry: os.DirEntry[str]) -> bool:
+        """On Windows a junction passes for a folder, though it is a link."""
+        tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) if os.name == "nt" else 0
+        return entry.name not in self._skipped and tag != _JUNCTION
 
     @staticmethod
     def _is_own_file(entry: os.DirEntry[str]) -> bool:
@@ -96,7 +102,7 @@ class Walk:
 
     def _ignored(self, path: str, ignores: Ignores) -> bool:
         for folder, spec in (*self._excluded, *reversed(ignores)):
-            verdict = spec.check_file(path.removeprefix(folder)).include
+            verdict = spec.check_file(composed(path.removeprefix(folder))).include
             if verdict is not None:
                 return verdict
         return False

@@ -15,6 +15,7 @@ from tehon.documents.passages import Passage, find_passages
 from tehon.documents.sections import Section, find_sections, squeeze
 from tehon.errors import FileError
 from tehon.files import digest
+from tehon.structured import with_plain_spaces
 from tehon.wording import Language
 
 SUFFIXES = (".md", ".markdown", ".mdx")
@@ -22,7 +23,8 @@ QUOTE_LENGTH = 160
 MAX_LINES = 250_000
 # In UTF-8, every kana starts with one of these.
 _KANA_LEADS = (b"\xe3\x81", b"\xe3\x82", b"\xe3\x83")
-_SPACE_IN_WORDS = re.compile(r"(?<=[A-Za-z0-9])\s+(?=[A-Za-z0-9])")
+# Only a space between two words has a meaning.
+_IDLE_SPACE = re.compile(r" (?:(?<![A-Za-z0-9] )|(?![A-Za-z0-9]))")
 _pack = msgspec.msgpack.encode
 _BODY = msgspec.msgpack.Decoder(Body)
 _PASSAGES = msgspec.msgpack.Decoder(list[Passage])
@@ -102,8 +104,9 @@ class Document:
 
     @property
     def front_lines(self) -> list[str]:
-        """The lines between the front matter's fences."""
-        return self.lines[self.front.line : self.front.end - 1] if self.front.end else []
+        """The lines between the front matter's fences, as a parser can read them."""
+        inner = self.lines[self.front.line : self.front.end - 1] if self.front.end else []
+        return list(map(with_plain_spaces, inner))
 
     @cached_property
     def meta(self) -> dict[str, Any]:
@@ -189,11 +192,11 @@ class Document:
     def text_hash(self) -> str:
         """Changes with what a judge would read, but not with spacing, comments or an inline grade."""
         body = self.visible[self.front.end :]
-        text = _SPACE_IN_WORDS.sub("\0", "\n".join(line for line in body if squeeze(line)))
+        words = "\n".join([line for line in body if "|" not in line or squeeze(line)]).split()
         # In code, indentation is meaning.
         code = (line for start, end in self.body.code for line in self.lines[start - 1 : end] if line.strip())
         return digest(
             unicodedata.normalize("NFC", msgspec.json.encode(self.front.data, order="sorted").decode()),
-            unicodedata.normalize("NFC", "".join(text.split())),
+            unicodedata.normalize("NFC", _IDLE_SPACE.sub("", " ".join(words)).replace(" ", "\0")),
             *(str(len(line) - len(line.lstrip())) for line in code),
         )

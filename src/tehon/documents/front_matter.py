@@ -8,7 +8,7 @@ import yaml
 from msgspec import Struct
 
 from tehon.errors import FileError
-from tehon.structured import parse_toml, parse_yaml
+from tehon.structured import parse_toml, parse_yaml, with_plain_spaces
 
 # The maps that may hold an inline grade. SpecDojo keeps all of its keys in the first.
 NAMESPACES = ("specdojo", "tehon")
@@ -36,7 +36,7 @@ def read_front_matter(lines: list[str], path: str, lenient: bool = False) -> Fro
     end = next((i for i in range(start + 1, len(lines)) if lines[i].rstrip() in closers), None)
     inner = lines[start + 1 : end]
     first = next((line for line in inner if line.strip() and not line.startswith("#")), "")
-    has_keys = bool(_KEY_LINE.match(first.lstrip()))
+    has_keys = bool(_KEY_LINE.match(with_plain_spaces(first.lstrip())))
     if end is None:
         if has_keys and inner[0].strip():
             raise FileError(path, f"{_PART}line {start + 1}: never closed. End it with a `{fence}` line.")
@@ -105,7 +105,7 @@ def _shown_toml(lines: list[str]) -> Iterator[str]:
 
 
 def _shown_yaml(text: str, front: FrontMatter) -> list[str]:
-    characters = list(text)
+    characters, text = list(text), with_plain_spaces(text)
     for start, end in (*_comment_spans(text), *_grade_spans(text, front)):
         characters[start:end] = [c if c == "\n" else "" for c in text[start:end]]
     return [line.rstrip() for line in "".join(characters).split("\n")]

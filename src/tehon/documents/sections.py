@@ -69,4 +69,4 @@ def find_sections(blocks: list[Block], passages: list[Passage], last_line: int) 
 
 def bare_title(title: str) -> str:
     """A heading without its number, to name it in a document that numbers its own."""
-    return re.sub(r"^\d+(?:[.．]\d+)*[.．)）]?\s+", "", title)
+    return re.sub(r"^\d+(?:[.．]\d+)*(?:[.．)）]?\s+|[.．)）、](?=[^\x00-\x7f\d]))", "", title)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from tehon.documents.document import Document, split_lines
 from tehon.errors import FileError
 from tehon.findings import Finding, count_by_severity
@@ -27,14 +29,25 @@ from tehon.specdojo.record import (
 
 
 def with_grade(
-    document: Document, grade: Grade, target: str | None, criteria: Sequence[Criterion] = ()
+    document: Document,
+    grade: Grade,
+    target: str | None,
+    criteria: Sequence[Criterion] = (),
+    codec: str = "utf-8",
 ) -> str:
-    """Any earlier inline grade is replaced. `criteria` name the roles of unsatisfied done criteria."""
+    """Any earlier inline grade is replaced. `criteria` name the roles of unsatisfied done criteria.
+
+    In a message, a character that the file's `codec` lacks is written as a reference such as `&#8212;`.
+    """
     judgement = complete_judgement(document, grade)
     plain = ungraded(document)
     namespace = "specdojo" if is_specdojo(plain) else "tehon"
     findings = list(_shown(grade))
-    comments = comment_edits(plain, stored_findings(document, findings), namespace)
+    stored = [
+        replace(it, message=it.message.encode(codec, "xmlcharrefreplace").decode(codec))
+        for it in stored_findings(document, findings)
+    ]
+    comments = comment_edits(plain, stored, namespace)
     content_hash, note = plain.text_hash, ""
     if namespace == "specdojo":
         body = split_lines(edited(plain.text, comments))[plain.front.end :]

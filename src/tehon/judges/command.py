@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -14,6 +13,7 @@ from tehon.judges import processes
 from tehon.judges.protocol import Reply, Request
 from tehon.judges.secrets import safe_line
 from tehon.judges.settings import Setup
+from tehon.programs import on_path
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".ps1")
@@ -55,7 +55,7 @@ class CommandJudge:
             what = f"exited with status {done.returncode}" if done.returncode else "printed no reply"
             raise JudgeError(f"{self.name} {what}: {ending}. Try the command by itself.")
         try:
-            return Reply(decode(done.stdout, self.name)[0])
+            return Reply(decode(done.stdout, self.name, request.encoding)[0])
         except FileError:
             raise JudgeError(f"{self.name} printed text that is not UTF-8. Make it print UTF-8.") from None
 
@@ -70,9 +70,7 @@ def _split(line: str) -> list[str]:
 def _program(word: str, home: Path) -> str:
     if Path(word).name != word:
         return str(home / os.path.expanduser(word))  # noqa: PTH111 (Path's raises for an unknown user)
-    found = shutil.which(word)
-    # A relative find is a file of the working folder, which may be a stranger's.
-    return found if found and Path(found).is_absolute() else word
+    return on_path(word)
 
 
 def _argument(word: str, home: Path) -> str:

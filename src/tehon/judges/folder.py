@@ -32,17 +32,17 @@ class FolderJudge:
             write_bytes(self.folder / plan, data, str(self._shown / plan))
         except FileError as error:
             raise JudgeUnavailable(str(error)) from error
-        if text := self._saved(reply):
+        if text := self._saved(reply, request.encoding):
             return Reply(text, Usage())
         raise ReplyPending(
             f"waiting for a reply. Answer each {self._shown / 'ID.plan.md'}, save the reply as "
             f"{self._shown / 'ID.reply.md'}, and run again."
         )
 
-    def _saved(self, name: str) -> str | None:
+    def _saved(self, name: str, encoding: str) -> str | None:
         try:
             path = inside(self.folder, name)
-            text = read_text(path, str(self._shown / name)) if os.path.lexists(path) else ""
+            text = read_text(path, str(self._shown / name), encoding) if os.path.lexists(path) else ""
         except FileError as error:
             raise JudgeError(str(error)) from error
         return text if text.strip() else None

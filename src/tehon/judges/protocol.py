@@ -10,7 +10,7 @@ class Request(Struct, frozen=True):
 
     A structured judge gets `shared` (the same for all of a document's questions, so that a server can
     cache it), then `question` as the last message, and answers in `schema`. Any other judge gets the
-    whole plan as `question`, and answers in markers.
+    whole plan as `question`, and answers in markers. A reply that it saves or prints may be in `encoding`.
     """
 
     id: str
@@ -18,6 +18,7 @@ class Request(Struct, frozen=True):
     shared: str = ""
     schema: dict[str, Any] | None = None
     max_tokens: int = 4096
+    encoding: str = "utf-8"
 
 
 class Usage(Struct, frozen=True):

@@ -95,4 +95,4 @@ class WholePlan:
         if refusal:
             text += f"\n{say(plan.language, 'plan.refused', reason=refusal)}\n"
         distinct = digest(salt, part.text, self.material.reference)[:6]
-        return Request(f"{plan.id}-{distinct}", text)
+        return Request(f"{plan.id}-{distinct}", text, encoding=plan.encoding)

@@ -43,6 +43,8 @@ class Plan:
     found: tuple[Finding, ...] = ()
     earlier: tuple[Finding, ...] = ()
     criteria: tuple[Criterion, ...] = ()
+    # The repository's, in which a reply may be saved.
+    encoding: str = "utf-8"
 
     @cached_property
     def id(self) -> str:

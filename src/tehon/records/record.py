@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tehon.documents.document import Document
 from tehon.errors import FileError
-from tehon.files import digest
+from tehon.files import composed, digest
 from tehon.grades.grade import Grade, Judgement, Verdict
 from tehon.grades.history import Entry
 
@@ -42,8 +42,13 @@ class _Versioned(Struct):
 
 def file_stem(name: str) -> str:
     """Readable, the same on every system, and different for every id or path."""
+    name = composed(name)
     words = re.sub(r"[^a-z0-9]+", "-", PurePosixPath(name).name.lower().removesuffix(".md"))
     return f"{words[:60].strip('-') or 'document'}-{digest(name)[:10]}"
+
+
+def title_of(document: Document) -> str:
+    return document.field("title") or next((it.title for it in document.sections[:1] if it.level == 1), "")
 
 
 def encode_record(record: Record) -> bytes:
@@ -65,11 +70,10 @@ def next_record(old: Record | None, document: Document, grade: Grade, judgement:
     """The same grade again keeps its time, and an incomplete one never replaces a complete one."""
     if old and old.score is not None and grade.score is None:
         return old
-    title = document.sections[0].title if document.sections and document.sections[0].level == 1 else ""
     new = Record(
         document=document.name,
         path=document.path,
-        title=document.field("title") or title,
+        title=title_of(document),
         verdict=grade.verdict,
         score=grade.score,
         judgement=judgement,

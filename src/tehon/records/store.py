@@ -1,5 +1,6 @@
 """The folder .tehon/grades/: one file a document, found again after the document has moved."""
 
+import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -7,9 +8,18 @@ from pathlib import Path
 from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.errors import FileError
-from tehon.files import MAX_BYTES, STATE_FOLDER, inside, named_errors, read_text, scratch_folder, write_bytes
+from tehon.files import (
+    MAX_BYTES,
+    STATE_FOLDER,
+    composed,
+    inside,
+    named_errors,
+    read_text,
+    scratch_folder,
+    write_bytes,
+)
 from tehon.grades.grade import Grade, Judgement
-from tehon.records.record import Record, decode_record, encode_record, file_stem, next_record
+from tehon.records.record import Record, decode_record, encode_record, file_stem, next_record, title_of
 
 GRADES = f"{STATE_FOLDER}/grades"
 
@@ -27,7 +37,7 @@ class Store:
         """Store the grade. The record returned is what the file then holds."""
         from filelock import FileLock
 
-        lock = FileLock(scratch_folder(self._corpus.root, "cache") / "grades.lock")
+        lock = FileLock(scratch_folder(self._corpus.root, "locks") / "grades")
         with named_errors(GRADES, "written"), lock:
             # Another run may have stored it since this one looked.
             for file in self._own_files(document):
@@ -74,9 +84,10 @@ class Store:
         for file in self.strays:
             with suppress(FileError):  # `validate` names it, and no document's record goes there.
                 record = self.read(file)
-                traits = {"path": record.path, "text": record.judgement.conditions.text_hash}
-                if record.path not in self._corpus.summaries:
-                    traits["title"] = record.title
+                traits = {"path": composed(record.path)}
+                if not self.is_out_of_sight(record):
+                    traits["text"] = record.judgement.conditions.text_hash
+                    traits["title"] = "" if self._corpus.listed(record.path) else record.title
                 for trait in traits.items():
                     index.setdefault(trait, []).append(file)
         return index
@@ -94,17 +105,29 @@ class Store:
                 return file
         if not self._strays_by_trait:
             return None
-        title = document.field("title") or next((section.title for section in document.sections), "")
-        for trait in (("path", document.path), ("text", document.text_hash), ("title", title or "\0")):
+        title = title_of(document)
+        for trait in (
+            ("path", composed(document.path)),
+            ("text", document.text_hash),
+            ("title", title or "\0"),
+        ):
             files = [file for file in self._strays_by_trait.get(trait, ()) if file in self.files]
             if len(files) == 1:
                 return files[0]
         return None
 
     def _is_anothers(self, record: Record, document: Document) -> bool:
-        if record.path == document.path or record.path not in self._corpus.summaries:
+        listed = self._corpus.listed(record.path)
+        if document.path in (record.path, listed):
             return False
-        return record.document in self._names(record.path)
+        return record.document in self._names(listed) if listed else self.is_out_of_sight(record)
+
+    def is_out_of_sight(self, record: Record) -> bool:
+        """Its document is excluded or unreadable, but still there, so no other may take the record over."""
+        if not self._corpus.listed(record.path):
+            with suppress(FileError, ValueError):
+                return os.path.lexists(inside(self._corpus.root, record.path))
+        return False
 
     def _names(self, path: str) -> tuple[str, str]:
         return path, self._corpus.summaries[path].id

@@ -11,6 +11,7 @@ from typing import Literal
 from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.errors import UsageError, as_usage_error
+from tehon.files import as_saved
 from tehon.grades.grade import ReferenceView
 from tehon.structured import suggestion
 
@@ -42,7 +43,8 @@ class References:
 def resolve_reference(corpus: Corpus, reference: str | Path) -> Document:
     """By its path from the working folder or the root, or by its id."""
     # Unlike Path.is_file, this takes a text too long to be a file name.
-    places = [place.resolve() for place in filter(os.path.isfile, (Path(reference), corpus.root / reference))]
+    tried = map(as_saved, (Path(reference), corpus.root / reference))
+    places = [place.resolve() for place in filter(os.path.isfile, tried)]
     within = [
         place.relative_to(corpus.root).as_posix() for place in places if place.is_relative_to(corpus.root)
     ]

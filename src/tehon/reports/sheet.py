@@ -38,7 +38,7 @@ def write(blocks: Iterable[Block], language: Language, form: str) -> str:
     if form == "html":
         from tehon.reports.html.page import page
 
-        return page(blocks[0].title, language, "sheet.html.j2", blocks=blocks)
+        return "".join(page(blocks[0].title, language, "sheet.html.j2", blocks=blocks))
     return "\n".join(_text(block) for block in blocks if not block.folded)
 
 

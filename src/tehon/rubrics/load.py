@@ -1,8 +1,10 @@
 """The built-in rubric, and a project's own file that replaces or extends it."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
@@ -11,6 +13,9 @@ from tehon.files import inside, read_text
 from tehon.rubrics.rubric import Identifier, Level, Rubric, Viewpoint
 from tehon.structured import convert, parse_yaml, suggestion
 from tehon.wording import DATA, Language
+
+# Full-width digits that are a whole value or a whole key.
+_WIDE_NUMBER = r"(?m)(?<=:)[ 　]+[０-９]{1,9}(?=[ 　]*(?:[,}#]|\r?$))|^ +[０-９](?=:)"
 
 
 class RubricFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -35,7 +40,8 @@ def load_rubric(root: Path, name: str, language: Language, encoding: str) -> Rub
 
 
 def _read(path: Path, name: str, encoding: str | None = None) -> RubricFile:
-    return convert(parse_yaml(read_text(path, name, encoding), name), RubricFile, name)
+    text = re.sub(_WIDE_NUMBER, lambda number: normalize("NFKC", number[0]), read_text(path, name, encoding))
+    return convert(parse_yaml(text, name), RubricFile, name)
 
 
 def _combine(file: RubricFile, default: Rubric | None, name: str) -> Rubric:

@@ -4,7 +4,6 @@ They are kept one to a line, sorted, so that two branches' dismissals merge.
 """
 
 import os
-import unicodedata
 from collections import defaultdict
 
 import msgspec
@@ -14,7 +13,16 @@ from tehon.corpus.corpus import Corpus
 from tehon.documents.document import Document
 from tehon.documents.sections import squeeze
 from tehon.errors import UsageError, as_usage_error
-from tehon.files import STATE_FOLDER, digest, inside, named_errors, read_text, scratch_folder, write_bytes
+from tehon.files import (
+    STATE_FOLDER,
+    composed,
+    digest,
+    inside,
+    named_errors,
+    read_text,
+    scratch_folder,
+    write_bytes,
+)
 from tehon.findings import JUDGE, Finding
 
 DISMISSALS_FILE = "tehon-dismissed.jsonl"
@@ -70,18 +78,20 @@ def _cause(finding: Finding) -> str:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", squeeze(text))
+    return composed(squeeze(text))
 
 
 def is_dismissed(corpus: Corpus, document: Document, finding: Finding) -> bool:
     known = _known(corpus)
     if not known:
         return False
-    silenced = known.get(corpus.name_of(document.path), set()) | known.get(document.path, set())
+    silenced = set().union(
+        *(known.get(composed(it), ()) for it in (corpus.name_of(document.path), document.path))
+    )
     if not silenced:
         return False
     rule, cause, passage = identity(document, finding)
-    return any((rule, name, passage) in silenced for name in (cause, *finding.also))
+    return any((rule, composed(name), passage) in silenced for name in (cause, *finding.also))
 
 
 def dismiss(corpus: Corpus, document: Document, finding: Finding, reason: str) -> None:
@@ -89,10 +99,10 @@ def dismiss(corpus: Corpus, document: Document, finding: Finding, reason: str) -
 
     if not reason.strip():
         raise UsageError("A dismissal needs a reason. Say why the finding does not apply.")
-    name = corpus.name_of(document.path)
+    name = composed(corpus.name_of(document.path))
     rule, cause, passage = identity(document, finding)
     # A judge may file the same defect under any of these next time.
-    causes = {cause, *finding.also} if rule == JUDGE else {cause}
+    causes = set(map(composed, (cause, *finding.also) if rule == JUDGE else (cause,)))
     lock = FileLock(scratch_folder(corpus.root, "locks") / "dismissals")
     with named_errors(f"{STATE_FOLDER}/locks", "written"), lock:
         entries = {(d.document, d.rule, d.cause, d.passage): d for d in _read(corpus)}
@@ -114,7 +124,7 @@ def _known(corpus: Corpus) -> dict[str, set[tuple[str, str, str]]]:
     def index() -> dict[str, set[tuple[str, str, str]]]:
         known = defaultdict(set)
         for entry in _read(corpus):
-            known[entry.document].add((entry.rule, entry.cause, entry.passage))
+            known[composed(entry.document)].add((entry.rule, composed(entry.cause), entry.passage))
         return known
 
     return corpus.once("dismissals", index)

@@ -1,6 +1,7 @@
 """Two sections under one parent have the same heading."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from tehon.documents.sections import Section, bare_title
 from tehon.rules.subject import Defect, Subject
@@ -17,7 +18,8 @@ def duplicate_section(subject: Subject) -> Iterator[Defect]:
         while parents and parents[-1].level >= section.level:
             parents.pop()
         # The whole title, for "Limits (read)" and "Limits (write)" have one key.
-        place = parents[-1].line if parents else 0, section.level, bare_title(section.title).casefold()
+        title = normalize("NFKC", bare_title(section.title)).casefold()
+        place = parents[-1].line if parents else 0, section.level, title
         first = seen.setdefault(place, section)
         if first is not section and section.key and section.key not in reported:
             reported.add(section.key)

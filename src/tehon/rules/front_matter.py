@@ -31,7 +31,8 @@ def _against_peers(subject: Subject) -> Iterator[Defect]:
 def _against_schema(subject: Subject, path: str) -> Iterator[Defect]:
     from tehon.corpus.schemas import Schema
 
-    schema = subject.corpus.once(("schema", path), lambda: Schema(subject.corpus.root, path))
+    corpus = subject.corpus
+    schema = corpus.once(("schema", path), lambda: Schema(corpus.root, path, corpus.config.encoding))
     for keys, keyword, message in schema.violations(subject.document):
         place = ".".join(keys)
         values: dict[str, object] = {"problem": f"{place}: {message}" if place else message, "schema": path}

@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 from tehon.errors import UsageError
+from tehon.programs import on_path
 
 _TIMEOUT = 120
 # A partial clone would fetch what it lacks, through a command of the repository's choosing.
@@ -55,7 +56,7 @@ def is_object(data: bytes, name: str) -> bool:
 def _git(root: Path, *arguments: str, failure: str, lines: list[str] | None = None) -> bytes:
     try:
         return subprocess.run(
-            ["git", "--no-pager", "-c", "core.fsmonitor=false", "-C", str(root), *arguments],
+            [on_path("git"), "--no-pager", "-c", "core.fsmonitor=false", "-C", str(root), *arguments],
             input="".join(f"{line}\n" for line in lines or ()).encode(),
             capture_output=True,
             check=True,

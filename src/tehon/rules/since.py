@@ -1,16 +1,18 @@
 """What changed since a commit, and which findings came with the change."""
 
+import os
 import posixpath
 from collections import defaultdict
 from contextlib import suppress
 from difflib import SequenceMatcher
+from urllib.parse import unquote
 
 from tehon.corpus.corpus import Corpus
 from tehon.corpus.walk import is_document
 from tehon.documents.document import Document, split_lines
 from tehon.documents.sections import squeeze
 from tehon.errors import FileError
-from tehon.files import decode, inside, read_bytes
+from tehon.files import as_saved, composed, decode, inside, read_bytes
 from tehon.findings import JUDGE, Finding, harshest
 from tehon.rules import git
 from tehon.rules.check import check
@@ -42,10 +44,8 @@ class Changes:
         if finding.rule == JUDGE:
             line = document.lines[min(finding.line, len(document.lines)) - 1]
             return squeeze(line) not in "".join(text.split())
-        if finding.rule == "dead-link":
-            target = posixpath.normpath(posixpath.join(posixpath.dirname(path), finding.cause))
-            if target in self._earlier_files:
-                return True  # the text is old, but the link worked then
+        if finding.rule == "dead-link" and _linked(path, finding.cause) in self._earlier_files:
+            return True  # the text is old, but the link worked then
         return (finding.rule, finding.cause, finding.line) not in self._compared(document)[0]
 
     def fixed(self, document: Document) -> list[Finding]:
@@ -84,12 +84,18 @@ class Changes:
         return old, [finding for left in earlier.values() for _, finding in left]
 
 
+def _linked(source: str, target: str) -> str:
+    return composed(posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(target))))
+
+
 def _alike(first: str, second: str) -> bool:
     return SequenceMatcher(None, first, second).ratio() >= 0.75
 
 
 def changes_since(corpus: Corpus, ref: str) -> Changes:
     files = git.files_at_merge_base(corpus.root, ref)
+    # git may compose a name that the disk does not.
+    files = {corpus.listed(path) or path: name for path, name in files.items()}
     now = {path: _bytes(corpus, path) for path in corpus.selected}
     differing = {p: data for p, data in now.items() if p not in files or not git.is_object(data, files[p])}
     edited = [path for path in differing if path in files]
@@ -103,7 +109,22 @@ def changes_since(corpus: Corpus, ref: str) -> Changes:
     sources = {path: path for path in edited if path not in same}
     sources |= _renames({path: texts[path] for path in added}, {path: before[path] for path in gone})
     earlier = {path: (source, before[source]) for path, source in sources.items()}
-    return Changes(corpus, [path for path in differing if path not in same], earlier, frozenset(files))
+    changed = [path for path in differing if path not in same]
+    names = frozenset(map(composed, files))
+    for path in sorted(set(corpus.selected).difference(changed)):
+        if _has_lost_a_link(corpus, path, names):
+            changed.append(path)
+            earlier[path] = path, _text(corpus, now[path])
+    return Changes(corpus, changed, earlier, names)
+
+
+def _has_lost_a_link(corpus: Corpus, path: str, files: frozenset[str]) -> bool:
+    """Deleting or moving a file breaks documents that were not touched."""
+    targets = (_linked(path, it) for it in (corpus.summaries[path].links if path in corpus.summaries else ()))
+    return any(
+        it in files and not corpus.listed(it) and not os.path.lexists(as_saved(corpus.root / it))
+        for it in targets
+    )
 
 
 def _bytes(corpus: Corpus, path: str) -> bytes:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from tehon.files import inside, read_text
+from tehon.files import as_saved, inside, read_text
 from tehon.rubrics.rubric import Criterion
 from tehon.structured import convert, parse_yaml
 
@@ -43,15 +43,20 @@ class Entry(Struct, frozen=True):
     criteria: tuple[Criterion, ...]
 
 
-def read_catalog(root: Path, folder: str) -> dict[str, Entry]:
+def read_catalog(root: Path, folder: str, encoding: str) -> dict[str, Entry]:
     """The entries by path. Where two name one path, the first counts."""
     items: list[tuple[str, _Item]] = []
     for file in sorted(inside(root, folder).glob("dct-*.y*ml")):
         name = posixpath.join(folder, file.name)
-        data = parse_yaml(read_text(inside(root, name), name), name)
+        data = parse_yaml(read_text(inside(root, name), name, encoding), name)
         items += _items(convert(data or {}, _Group, name), "")
+    items = [(_as_saved(root, path), item) for path, item in items]
     paths = {item.local_id: path for path, item in reversed(items)}
     return {path: _entry(item, paths) for path, item in reversed(items)}
+
+
+def _as_saved(root: Path, path: str) -> str:
+    return path if path.isascii() else as_saved(root / path).relative_to(root).as_posix()
 
 
 def _items(group: _Group, base: str) -> Iterator[tuple[str, _Item]]:

@@ -59,10 +59,10 @@ def comment_line(finding: StoredFinding, namespace: str, *, mdx: bool) -> str:
 def finding_comments(document: Document) -> dict[int, StoredFinding]:
     """By line of the file. An example in code is no comment, nor is one that shares its line with text."""
     found = {}
-    for comment in document.body.comments:
-        match = _COMMENT.fullmatch(document.lines[comment.line - 1].strip())
-        if match and match[2] in SEVERITIES and not document.visible[comment.line - 1].strip():
-            found[comment.line] = StoredFinding(
+    for line in dict.fromkeys(comment.line for comment in document.body.comments):
+        match = _COMMENT.fullmatch(document.lines[line - 1].strip())
+        if match and match[2] in SEVERITIES and not document.visible[line - 1].strip():
+            found[line] = StoredFinding(
                 id=match[1],
                 severity=SEVERITIES[SEVERITIES.index(match[2])],
                 rule=match[3],

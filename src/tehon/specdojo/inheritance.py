@@ -26,8 +26,8 @@ def common_file(root: Path) -> str | None:
     return next((name for name in _PLACES if inside(root, name).is_file()), None)
 
 
-def read_viewpoints(root: Path, name: str) -> dict[str, Any]:
-    own = _read(root, name)
+def read_viewpoints(root: Path, name: str, encoding: str) -> dict[str, Any]:
+    own = _read(root, name, encoding)
     if "extends" not in own:
         return own | {title: list(_by_key(own, title, name).values()) for title in _LISTS if title in own}
     if own["extends"] != COMMON_ID:
@@ -36,7 +36,7 @@ def read_viewpoints(root: Path, name: str) -> dict[str, Any]:
     if common_name is None:
         cause = "extends SpecDojo's common viewpoints, which are not in this repository"
         raise FileError(name, f"{cause}. Install the specdojo package here, or copy them to {COMMON_PATH}.")
-    common = _read(root, common_name)
+    common = _read(root, common_name, encoding)
     merged = common | own
     disabled = convert(own.get("disabled") or {}, dict[str, list[str]], name)
     for title in _LISTS:
@@ -51,8 +51,9 @@ def read_viewpoints(root: Path, name: str) -> dict[str, Any]:
     return merged
 
 
-def _read(root: Path, name: str) -> dict[str, Any]:
-    return convert(parse_yaml(read_text(inside(root, name), name), name) or {}, dict[str, Any], name)
+def _read(root: Path, name: str, encoding: str) -> dict[str, Any]:
+    text = read_text(inside(root, name), name, encoding)
+    return convert(parse_yaml(text, name) or {}, dict[str, Any], name)
 
 
 def _by_key(file: dict[str, Any], title: str, name: str) -> dict[str, dict[str, Any]]:

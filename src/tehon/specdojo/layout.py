@@ -29,7 +29,7 @@ _REQUIRED = ("○", "〇", "◯", "◎", "必須", "yes", "required", "✓")
 
 def kata_kind(path: str) -> str | None:
     """A kata's folder gives its kind. Its `type` misleads: a sample carries that of what it shows."""
-    match = _KATA.search(path)
+    match = _KATA.search(path) if "/specdojo/" in path else None
     return match[1] if match else None
 
 

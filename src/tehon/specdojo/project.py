@@ -39,8 +39,9 @@ class _Config(Struct, frozen=True):
 class Project:
     """`id` is None where the configuration lists no project."""
 
-    def __init__(self, root: Path, name: str | None, paths: _Paths) -> None:
+    def __init__(self, root: Path, name: str | None, paths: _Paths, encoding: str) -> None:
         self.root = root
+        self._encoding = encoding
         self.id = name
         self._paths = paths
         self._rubrics: dict[tuple[Target, str | None], Rubric] = {}
@@ -99,37 +100,43 @@ class Project:
     def _catalog(self) -> dict[str, Entry]:
         folder = self._under_base(self._paths.catalog_path)
         with as_usage_error():
-            return read_catalog(self.root, folder) if folder else {}
+            return read_catalog(self.root, folder, self._encoding) if folder else {}
 
     @cached_property
     def _viewpoints(self) -> Viewpoints | None:
         with as_usage_error():
             name = self._under_base(self._paths.viewpoints_path) or common_file(self.root)
             # A new project names its viewpoints file before it has one.
-            return load_viewpoints(self.root, name) if name and inside(self.root, name).exists() else None
+            if name and inside(self.root, name).exists():
+                return load_viewpoints(self.root, name, self._encoding)
+        return None
 
 
-def open_project(root: Path, project: str | None = None) -> Project | None:
+def open_project(root: Path, project: str | None = None, encoding: str = "utf-8") -> Project | None:
     """The project named, else the current one, else the first."""
     if not (root / MARKER).is_dir():
         if project:
             raise UsageError(f"There is no {CONFIG} to name the project `{project}`. Leave out --project.")
         return None
     with as_usage_error():
-        config = _read_config(root)
+        config = _read_config(root, encoding)
     name = project or config.current_project or next(iter(config.projects), None)
     if name is None:
-        return Project(root, None, _Paths())
+        return Project(root, None, _Paths(), encoding)
     if name not in config.projects:
         hint = suggestion(name, config.projects) or f" It lists: {', '.join(config.projects) or 'none'}."
         raise UsageError(f"{CONFIG} has no project `{name}`.{hint}")
-    return Project(root, name, config.projects[name])
+    return Project(root, name, config.projects[name], encoding)
 
 
-def _read_config(root: Path) -> _Config:
+def _read_config(root: Path, encoding: str) -> _Config:
     path = inside(root, CONFIG)
     try:
-        return msgspec.json.decode(read_text(path, CONFIG), type=_Config) if path.exists() else _Config()
+        return (
+            msgspec.json.decode(read_text(path, CONFIG, encoding), type=_Config)
+            if path.exists()
+            else _Config()
+        )
     except (msgspec.DecodeError, RecursionError) as error:
         raise FileError(CONFIG, f"{error}. Mend it there.") from error
 

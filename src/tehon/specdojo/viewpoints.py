@@ -97,9 +97,9 @@ class Viewpoints(Struct, frozen=True):
         )
 
 
-def load_viewpoints(root: Path, name: str) -> Viewpoints | None:
+def load_viewpoints(root: Path, name: str, encoding: str) -> Viewpoints | None:
     """None where the file serves reviews only."""
-    data = read_viewpoints(root, name)
+    data = read_viewpoints(root, name, encoding)
     if "grade_rubric" not in data:
         return None
     file = convert(data, Viewpoints, name)

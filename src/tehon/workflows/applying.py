@@ -12,6 +12,7 @@ from tehon.answers.reply import answers_for, parse_reply, submitted_path
 from tehon.answers.submission import Submission
 from tehon.documents.document import Document
 from tehon.errors import FileError, ReplyError, UsageError
+from tehon.files import composed, decode
 from tehon.grades.carry import relocate
 from tehon.grades.grade import Judgement
 from tehon.judges.protocol import Request
@@ -33,10 +34,10 @@ from tehon.workflows.workspace import Workspace
 
 def apply(
     *paths: str | Path,
-    reply: str,
+    reply: str | bytes,
     by: str,
     root: str | Path | None = None,
-    agreeing: str | None = None,
+    agreeing: str | bytes | None = None,
     plan: str | Path | None = None,
     reference: str | Path | None = None,
     target: Literal["kata", "deliverable"] | None = None,
@@ -50,8 +51,8 @@ def apply(
 ) -> Report:
     """Record the text of a `reply`, in markers or as GradeSubmission JSON, as given `by` that judge.
 
-    `agreeing` is the same reply in the other form, which must say the same. A refused reply is in the
-    report's `errors`, and stores nothing.
+    Bytes are decoded as the repository's documents are. `agreeing` is the same reply in the other form,
+    which must say the same. A refused reply is in the report's `errors`, and stores nothing.
     """
     if not by.strip() or not by.isprintable():
         raise UsageError("--by names the judge in the record. Give it a name on one line.")
@@ -63,10 +64,11 @@ def apply(
     selected = Selection(workspace, Filters(target=target)).paths()
     results = []
     try:
-        parsed = [parse_reply(text) for text in (reply, agreeing) if text is not None]
+        texts = [_text(it, workspace.corpus.config.encoding) for it in (reply, agreeing) if it is not None]
+        parsed = [parse_reply(text) for text in texts]
         for path in _documents_answered(parsed[0], selected):
             try:
-                results.append(applier.apply(workspace.corpus.document(path), reply, parsed))
+                results.append(applier.apply(workspace.corpus.document(path), texts[0], parsed))
             except (ReplyError, FileError) as error:
                 finisher.problems.append(_refusal(path, error))
     except ReplyError as error:
@@ -75,9 +77,17 @@ def apply(
         root=workspace.root,
         documents=tuple(results),
         errors=tuple(finisher.problems),
+        warnings=tuple(workspace.corpus.warnings),
         judge=by.strip(),
         dry_run=dry_run,
     )
+
+
+def _text(reply: str | bytes, encoding: str) -> str:
+    try:
+        return reply if isinstance(reply, str) else decode(reply, "the reply", encoding)[0]
+    except FileError as error:
+        raise ReplyError(error.cause) from error
 
 
 def _refusal(path: str, error: ReplyError | FileError) -> Problem:
@@ -92,9 +102,10 @@ def _documents_answered(reply: Answers | Submission, selected: list[str]) -> lis
     if isinstance(reply, Answers):
         raise UsageError(f"A reply in markers is for one document, not {len(selected)}. Name the file.")
     paths = list(dict.fromkeys(submitted_path(entry.path) for entry in reply.documents))
-    if unknown := set(paths).difference(selected):
+    given = {composed(path): path for path in selected}
+    if unknown := set(paths).difference(given):
         raise ReplyError(f"{min(unknown)} is not among the documents given. Check its path from the root.")
-    return paths
+    return [given[path] for path in paths]
 
 
 @dataclass

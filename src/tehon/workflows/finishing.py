@@ -79,11 +79,11 @@ class Finisher:
 
         workspace, project = self.workspace, self.workspace.project
         encoding = workspace.corpus.config.encoding
-        if self.inline:
+        # A template's front matter may be no YAML until it is filled in, and can then hold no grade.
+        if self.inline and (document.front.syntax or not document.front.end):
             target = project.graded_as(document) if project else None
-            text = with_grade(
-                document, grade, target, project.done_criteria(document.path) if project else ()
-            )
+            criteria = project.done_criteria(document.path) if project else ()
+            text = with_grade(document, grade, target, criteria, workspace.corpus.codec_of(document.path))
             if save(workspace.root, document, text, encoding):
                 document = Document(document.path, text)
                 grade = workspace.grade(document, judgement)

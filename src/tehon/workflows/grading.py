@@ -79,7 +79,7 @@ def grade(
         root=workspace.root,
         documents=tuple(_marked(result, changes) for result in results),
         errors=tuple(sorted({*selection.problems, *finisher.problems}, key=lambda it: (it.path, it.message))),
-        warnings=tuple(chooser.warnings),
+        warnings=(*workspace.corpus.warnings, *chooser.warnings),
         seconds=time.perf_counter() - started,
         dry_run=dry_run,
         since=since,

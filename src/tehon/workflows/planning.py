@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from tehon.cores import Progress
 from tehon.documents.document import Document
-from tehon.errors import FileError
+from tehon.errors import FileError, NoRoom
 from tehon.files import digest, write_bytes
 from tehon.grades.grade import ReferenceView
 from tehon.plans.markdown import by_path, embedded, fit_embedded
@@ -73,9 +74,8 @@ def plan(
             plans.append(writer.write(make_plan(workspace, document, reference, earlier), fresh=fresh))
         except FileError as error:
             selection.problems.append(Problem.of(document.path, error))
-    return Plans(
-        workspace.root, tuple(plans), tuple(selection.problems), (*chooser.warnings, *writer.warnings)
-    )
+    warnings = (*workspace.corpus.warnings, *chooser.warnings, *writer.warnings)
+    return Plans(workspace.root, tuple(plans), tuple(selection.problems), warnings)
 
 
 class _Writer:
@@ -114,9 +114,10 @@ class _Writer:
         )
 
     def _embedded(self, plan: Plan) -> tuple[str, ReferenceView | None] | None:
-        material = fit_embedded(plan, _EMBEDDED_BUDGET, self._view)
-        if len(material.parts) == 1:
-            return embedded(plan, material, material.parts[0]), material.view
+        with suppress(NoRoom):
+            material = fit_embedded(plan, _EMBEDDED_BUDGET, self._view)
+            if len(material.parts) == 1:
+                return embedded(plan, material, material.parts[0]), material.view
         self.warnings.append(
             f"{plan.document.path}: too long to embed, so its plan names it by path. "
             "`tehon grade --judge folder:DIR` embeds it in parts."
@@ -127,7 +128,7 @@ class _Writer:
         documents: list[Document] = [plan.document, *([plan.reference] if plan.reference else [])]
         copies = {}
         for source in (*map(Source.of, documents), *plan.related):
-            if source.has_hidden_text:
+            if source.has_hidden_text or self._workspace.corpus.codec_of(source.path) != "utf-8":
                 copy = self._workspace.runs.place(source.path, f"{digest(*source.lines)}.txt")
                 copies[source.path] = self._save(copy, "\n".join(source.lines) + "\n")
         companion = self._place(plan, "lists.txt")

@@ -14,6 +14,9 @@ from tehon.references.choose import Chooser, References
 from tehon.rubrics.rubric import Criterion
 from tehon.workflows.workspace import Workspace
 
+# A judge is told what the rules found so that it does not repeat them. Thousands would crowd out the text.
+_MOST_FOUND = 300
+
 
 def make_chooser(workspace: Workspace, references: References, seed: int) -> Chooser:
     @cache
@@ -40,9 +43,10 @@ def make_plan(
         related=tuple(related.values()),
         reference=reference,
         norm=workspace.corpus.norm_for(document),
-        found=worst_first(it for it in workspace.capping(document) if it.severity != "note"),
+        found=worst_first(it for it in workspace.capping(document) if it.severity != "note")[:_MOST_FOUND],
         earlier=earlier,
         criteria=_criteria(workspace, document),
+        encoding=workspace.corpus.config.encoding,
     )
 
 

@@ -28,6 +28,7 @@ class Explained(Struct, frozen=True):
     discovery: Explanation
     rubric: str
     candidates: tuple[Candidate, ...]
+    warnings: tuple[str, ...]
 
 
 def explain(path: str | Path, *, root: str | Path | None = None) -> Explained:
@@ -41,7 +42,8 @@ def explain(path: str | Path, *, root: str | Path | None = None) -> Explained:
         good = f"status {status}" if status else "its kind has no statuses"
         candidates.append(Candidate(peer, not objection, objection or f"{good}, and no blocker or major"))
     discovery = explain_discovery(workspace.corpus, document.path)
-    return Explained(workspace.root, discovery, workspace.rubric(document).id, tuple(candidates))
+    rubric = workspace.rubric(document).id
+    return Explained(workspace.root, discovery, rubric, tuple(candidates), tuple(workspace.corpus.warnings))
 
 
 def init(*paths: str | Path, root: str | Path | None = None) -> Path:

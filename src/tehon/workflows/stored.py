@@ -94,7 +94,7 @@ def validate(
     for file in workspace.store.strays:
         try:
             record = workspace.store.read(file)
-            if whole_root and id(record) not in in_use:
+            if whole_root and id(record) not in in_use and not workspace.store.is_out_of_sight(record):
                 warnings.append(f"{GRADES}/{file}: its document, {record.path}, is gone. Delete the record.")
         except FileError as error:
             problems.append(Problem.of(file, error))

@@ -47,8 +47,8 @@ class Workspace:
         self._language = language
         self._found: dict[Document, list[Finding]] = {}
         with as_usage_error():
-            self.project = open_project(self.root, project)
             own, encoding = self.corpus.config.rubric, self.corpus.config.encoding
+            self.project = open_project(self.root, project, encoding)
             self._own_rubric = (
                 {it: load_rubric(self.root, own, it, encoding) for it in LANGUAGES} if own else None
             )
@@ -141,8 +141,8 @@ class Workspace:
             return None
         named = self.corpus.find(conditions.reference) or conditions.reference
         with suppress(FileError):
-            if named in self.corpus.summaries:
-                return self.corpus.document(named)
+            if listed := self.corpus.listed(named):
+                return self.corpus.document(listed)
         return self._by_text_hash.get(conditions.reference_hash or "")
 
     @cached_property

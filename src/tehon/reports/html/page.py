@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Iterator
 from functools import cache, partial
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,18 +14,22 @@ _FOLDER = DATA / "html"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 
 
-def page(title: str, language: Language, template: str, *, script: str = "", **values: object) -> str:
-    """`template`, in data/html/, extends base.html.j2 and fills its blocks `main` and perhaps `style`.
+def page(
+    title: str, language: Language, template: str, *, script: str = "", **values: object
+) -> Iterator[str]:
+    """The page in pieces, as one of ten thousand documents takes hundreds of megabytes.
+
+    `template`, in data/html/, extends base.html.j2 and fills its blocks `main` and perhaps `style`.
 
     It sees `values`, `say("AREA.KEY", ...)` and `phrases("AREA")`, and all that it prints is escaped.
     `script` names a file beside it: the only code that the browser will run.
     """
     code = (_FOLDER / script).read_text(encoding="utf-8") if script else ""
     checksum = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
-    return (
+    pieces = (
         _environment()
         .get_template(template)
-        .render(
+        .stream(
             values,
             title=title,
             language=language,
@@ -35,6 +40,8 @@ def page(title: str, language: Language, template: str, *, script: str = "", **v
             phrases=partial(phrases, language=language),
         )
     )
+    pieces.enable_buffering(200)
+    return pieces
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from statistics import median_low
@@ -16,7 +16,7 @@ from tehon.reports import overview
 from tehon.reports.history import cause
 from tehon.reports.html.page import page
 from tehon.reports.html.pairing import pair_sections
-from tehon.reports.html.text import render_parts
+from tehon.reports.html.text import Address, render_parts
 from tehon.reports.places import as_uri
 from tehon.wording import say
 from tehon.workflows.results import DocumentResult, Report
@@ -27,11 +27,17 @@ _ROWS = 200
 
 @dataclass(frozen=True)
 class _Text:
-    """`parts` are what precedes the first section, then each section."""
-
     number: int
+    document: Document
     sections: list[Section]
-    parts: list[str]
+    address: Address
+
+    @property
+    def parts(self) -> list[str]:
+        """What precedes the first section, then each section."""
+        parts = render_parts(self.document, [it.line for it in self.sections], self.address)
+        self.document.release()
+        return parts
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class _Kind:
     median_ceiling: int
 
 
-def render(report: Report) -> str:
+def render(report: Report) -> Iterator[str]:
     language = overview.language_of(report)
     results = overview.worst_documents_first(report.documents)
     shared = list(overview.shared_causes(report).values())
@@ -93,9 +99,7 @@ def _texts(results: Collection[DocumentResult]) -> dict[str, _Text]:
     }
     texts = {}
     for number, (path, document) in enumerate((references | graded).items()):
-        sections = main_sections(document)
-        parts = render_parts(document, [it.line for it in sections], partial(_address, document, graded))
-        texts[path] = _Text(number, sections, parts)
+        texts[path] = _Text(number, document, main_sections(document), partial(_address, document, graded))
     return texts
 
 
