@@ -8,7 +8,6 @@ Each FOLDER is copied first. rumdl, markdownlint-cli2 and vale are run where the
 import argparse
 import compileall
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -19,11 +18,14 @@ from pathlib import Path
 from statistics import median
 
 from generated import generate
+from judges import in_parallel
 
 import tehon
 
 TEHON = [sys.executable, "-m", "tehon"]
-JUDGING = "import speed, sys, tehon; tehon.grade(sys.argv[1], judge=tehon.FunctionJudge('j', speed.approve))"
+JUDGING = (
+    "import judges, sys, tehon; tehon.grade(sys.argv[1], judge=tehon.FunctionJudge('j', judges.approve))"
+)
 COLD, WARM = "grade, cold", "grade, warm, one changed"
 PEERS = {
     "rumdl, cache off": ["rumdl", "check", "--no-cache", "."],
@@ -115,24 +117,6 @@ def at_scale(scratch, runs):
         measure({"API, a judge that answers at once": partial(run_once, judging, Path(__file__).parent)}, 1)
         print("  and with the grades that it stored:")
         measure(commands("grade", "list --changed-only", "validate"), 1)
-
-
-def approve(plan):
-    names = re.findall(r"^\[VIEWPOINT (\S+)\]$", plan, re.MULTILINE)
-    return "".join(f"[VIEWPOINT {name}]\nLEVEL: 4\n[END VIEWPOINT]\n" for name in names)
-
-
-def in_parallel(scratch, documents=200, jobs=16, delay=2.0):
-    def answer(plan):
-        time.sleep(delay)
-        return approve(plan)
-
-    root = generate(scratch / "parallel", documents)
-    judge, references = tehon.FunctionJudge("slow", answer), tehon.References(random=True)
-    report = tehon.grade(root, judge=judge, references=references, jobs=jobs)
-    ideal = -(-documents // jobs) * delay
-    done = sum(result.score is not None for result in report.documents)
-    print(f"--jobs {jobs}, {done} documents, {delay} s a reply: {report.seconds:.1f} s, ideal {ideal:.1f} s")
 
 
 def main():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from tehon.judges.protocol import Request, Usage
@@ -47,8 +48,12 @@ def may_fill_context(prompt_tokens: int, known: int | None) -> bool:
 
 def fewest_tokens(request: Request) -> int:
     """Well under what the thriftiest tokenizer needs."""
-    text = request.shared + request.question
-    return int(0.75 * len(_WORD.findall(text)) + 0.3 * len(_JAPANESE.findall(text)))
+    return int(_fewest(request.shared) + _fewest(request.question))
+
+
+@lru_cache(maxsize=128)  # A document's requests share most of their text.
+def _fewest(text: str) -> float:
+    return 0.75 * len(_WORD.findall(text)) + 0.3 * len(_JAPANESE.findall(text))
 
 
 def most_tokens(request: Request) -> int:
