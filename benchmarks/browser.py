@@ -36,9 +36,8 @@ def main():
             loading, opening = map(
                 median, zip(*(load_and_open(browser, file) for _ in range(3)), strict=True)
             )
-            print(
-                f"{file}: {file.stat().st_size / 1e6:.1f} MB, {loading:.1f} s to load, {opening:.1f} s to open"
-            )
+            size = file.stat().st_size / 1e6
+            print(f"{file}: {size:.1f} MB, {loading:.1f} s to load, {opening:.1f} s to open")
 
 
 if __name__ == "__main__":

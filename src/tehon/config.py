@@ -56,6 +56,7 @@ def load_config(root: Path) -> Config:
                     f"a repository may not choose `{key}`. Remove it, and use a flag or your own settings.",
                 )
         config = convert(data, Config, CONFIG_FILE)
+        config = replace(config, rules={rule.lower(): it.lower() for rule, it in config.rules.items()})
         _check(config, root)
         kinds = {name: replace(it, template=_listed(root, it.template)) for name, it in config.kinds.items()}
         return replace(config, encoding=_label(config.encoding), kinds=kinds)

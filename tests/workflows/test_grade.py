@@ -179,3 +179,10 @@ def test_the_hooks_command_on_a_first_commit_skips_what_is_excluded(repo):
 def test_a_dismissal_that_cannot_be_locked_is_one_line(repo):
     (repo.root / ".tehon/locks/dismissals").mkdir(parents=True)
     assert "cannot be written" in repo.run("dismiss", f"{GAPS}:29", "--reason", "Known", exits=3).stderr
+
+
+def test_a_rule_and_its_severity_may_be_in_any_case(repo):
+    repo.write("tehon.toml", '[rules]\nMissing-Section = "Minor"\n')
+    assert {it["severity"] for it in repo.graded(GAPS)["findings"] if it["rule"] == "missing-section"} == {
+        "minor"
+    }
