@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import webencodings
@@ -65,7 +66,9 @@ def load_config(root: Path) -> Config:
 def _text(root: Path) -> str:
     """The file may itself be in the encoding that it names."""
     data = read_bytes(inside(root, CONFIG_FILE), CONFIG_FILE)
-    named = re.search(rb"""(?m)^[ \t]*encoding[^\n"']*["']([\w.:-]+)["']""", data)
+    with suppress(FileError):
+        return decode(data, CONFIG_FILE)[0]
+    named = re.search(rb"""(?m)^[ \t]*encoding\b[^\n"']*["']([\w.:-]+)["']""", data)
     return decode(data, CONFIG_FILE, _label(named[1].decode()) if named else "utf-8")[0]
 
 

@@ -4,11 +4,13 @@ A forked process starts with all that this one has loaded. That is what makes it
 second, where importing `multiprocessing` alone costs a tenth of the gain.
 """
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -40,8 +42,10 @@ def spread(
     if helpers > 0:
         with ExitStack() as stack:
             turns = _turns(len(items), stack)
+            parent = os.getpid()
+            while_needed = takewhile(lambda _: os.getppid() == parent, turns)
             outputs = [
-                _fork(lambda: {index: work(items[index]) for index in turns}, stack) for _ in range(helpers)
+                _fork(lambda: {n: work(items[n]) for n in while_needed}, stack) for _ in range(helpers)
             ]
             for index in turns:
                 if progress:
@@ -91,6 +95,7 @@ def _fork(job: Callable[[], object], stack: ExitStack) -> BinaryIO:
             os.sched_setaffinity(child, os.sched_getaffinity(0) - {_own_core()})
         else:
             try:
+                gc.freeze()  # or the host program's garbage would be finalised twice
                 output.close()  # or writing would wait for ever once the parent is killed
                 answer.write(msgspec.msgpack.encode(job()))
                 answer.close()

@@ -47,7 +47,12 @@ def _within_limit(data: bytes, name: str) -> bytes:
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the codec that it was in. The configured `encoding` is for what is not Unicode."""
-    if encoding not in (None, "utf-8") and not data.isascii():  # ISO-2022-JP is all ASCII
+    # ASCII is left to the configured encoding, which may be ISO-2022-JP. UTF-16 shows by its NUL bytes.
+    if (
+        encoding
+        and encoding != "utf-8"
+        and (b"\0" not in data if "utf-16" in encoding else not data.isascii())
+    ):
         with suppress(UnicodeDecodeError):
             return data.decode().removeprefix("\ufeff"), "utf-8"
     try:
@@ -107,9 +112,11 @@ def as_saved(path: Path) -> Path:
     if str(path).isascii() or os.path.lexists(path):
         return path
     found = Path()
-    for name in path.parts:
-        forms = [found / form for form in (name, composed(name), normalize("NFD", name))]
-        found = next(filter(os.path.lexists, forms), forms[0])
+    for depth, name in enumerate(path.parts):
+        forms = (found / form for form in (name, composed(name), normalize("NFD", name)))
+        if (there := next(filter(os.path.lexists, forms), None)) is None:
+            return found.joinpath(*path.parts[depth:])
+        found = there
     return found
 
 

@@ -9,19 +9,14 @@ import msgspec
 import yaml
 
 from tehon.errors import FileError
+from tehon.widths import with_plain_spaces
 
 T = TypeVar("T")
 
 MAX_DEPTH = 50
 MAX_VALUES = 200_000
-_KEY_HEAD = re.compile(r"^ *(?:-[ 　]+)?(?:[A-Za-z_][A-Za-z0-9_.-]*[ 　]*[:=][ 　]*)?", re.MULTILINE)
 # tomllib needs memory by the square of a key's parts.
 _DEEP_KEY = rf"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}"""
-
-
-def with_plain_spaces(text: str) -> str:
-    """Without the full-width spaces that a Japanese keyboard puts round a key's `:` or `=`. Offsets hold."""
-    return _KEY_HEAD.sub(lambda head: head[0].replace("　", " "), text) if "　" in text else text
 
 
 def parse_yaml(text: str, name: str, *, part: str = "", first_line: int = 1) -> Any:
@@ -38,12 +33,18 @@ def parse_yaml(text: str, name: str, *, part: str = "", first_line: int = 1) -> 
         raise FileError(name, f"{part}{str(error).splitlines()[0]}. Mend the YAML.") from error
 
 
+def yaml_nodes(text: str) -> yaml.Node | None:
+    """The styles and places of what `parse_yaml` has accepted."""
+    node: yaml.Node | None = yaml.compose(with_plain_spaces(text), Loader=yaml.CBaseLoader)
+    return node
+
+
 def parse_toml(text: str, name: str, *, part: str = "", first_line: int = 1) -> dict[str, Any]:
     too_deep = FileError(name, f"{part}the TOML nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
     if re.search(_DEEP_KEY, text):
         raise too_deep
     try:
-        data = tomllib.loads("\n" * (first_line - 1) + with_plain_spaces(text))
+        data = tomllib.loads("\n" * (first_line - 1) + with_plain_spaces(text, "toml"))
     except ValueError as error:  # also for a number of thousands of digits
         raise FileError(name, f"{part}{str(error).partition(';')[0]}. Mend the TOML there.") from error
     except RecursionError as error:

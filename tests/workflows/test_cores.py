@@ -18,6 +18,10 @@ os.register_at_fork(after_in_parent=lambda: print("fork", file=sys.stderr))
 {before}
 print(tehon.render(tehon.grade(), "json"))
 """
+GARBAGE = """
+import gc; gc.disable(); P = os.getpid(); a = A(); a.a = a; del a
+os.getppid = lambda: (gc.collect(), P)[1]  # only a helper asks
+"""
 several_cores = pytest.mark.skipif(
     sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
 )
@@ -55,10 +59,19 @@ def run(root, before="", cores=""):
         ("os.register_at_fork(after_in_child=lambda: (os.closerange(3, 99), os._exit(9)))", 2),
         ("import msgspec; os.register_at_fork(after_in_child=lambda: delattr(msgspec.msgpack, 'encode'))", 2),
         ("import signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)", 2),
+        ("class A: __del__ = lambda _: os.getpid() == P or os.write(2, b'twice')\n" + GARBAGE, 2),
         ("def refuse(): raise BlockingIOError\nos.fork = refuse", 0),
         ("threading.Thread(target=threading.Event().wait, daemon=True).start()", 0),
     ],
-    ids=["plain", "helper dies", "helper fails", "host ignores children", "no process left", "a thread runs"],
+    ids=[
+        "plain",
+        "helper dies",
+        "helper fails",
+        "host ignores children",
+        "host has garbage",
+        "no process left",
+        "a thread runs",
+    ],
 )
 def test_several_cores_give_the_result_of_one(root, before, forks):
     alone, shared = run(root, cores="1"), run(root, before, cores="2")

@@ -8,6 +8,7 @@ from repository import DRAFT, GAPS, GOOD, judged_findings, reply
 from specdojo.made import PLAN, PLAN_TEXT, make_project
 
 import tehon
+from tehon.answers.reply import parse_reply
 
 SHIFT_JIS = 'encoding = "shift_jis"\n'
 QUOTE = "most recipients seem reasonably happy"
@@ -154,3 +155,33 @@ def test_front_matter_may_have_full_width_spaces_and_keeps_them(repo, fence, col
     assert (graded["id"], graded["status"], len(graded["findings"])) == ("adr-0010", "proposed", 1)
     repo.run("strip")
     assert repo.documents() == before
+
+
+def test_a_value_of_several_lines_keeps_its_full_width_spaces(repo):
+    repo.write("a.md", "---\n題名:　甲\nabout:　|\n  API:　境界\n\n  API　=　外部\nid:　a\n---\n\n# 甲\n")
+    repo.write("b.md", '+++\nabout　=　"""\nAPI　=　外部\n"""\nid　=　"b"\n+++\n\n# 乙\n')
+    first, second = (it.document.meta for it in tehon.grade("a.md", "b.md").documents)
+    assert first == {"題名": "甲", "about": "API:　境界\n\nAPI　=　外部\n", "id": "a"}
+    assert second == {"about": "API　=　外部\n", "id": "b"}
+
+
+def test_a_grade_goes_into_a_flow_map_after_a_full_width_space(repo):
+    text = "---\nspecdojo:　{id: a}\n---\n\n# 甲\n\n本文です。\n"
+    repo.write("a.md", text)
+    repo.apply(reply(), "--inline", path="a.md")
+    assert "specdojo:　{id: a, grade:" in repo.read("a.md")
+    repo.run("strip", "a.md")
+    assert repo.read("a.md") == text
+
+
+def test_a_criterions_reason_follows_a_full_width_colon():
+    answers = parse_reply(
+        f"{reply()}[DONE_CRITERIA]\nDC-001：unsatisfied：承認者：なし\n[END DONE_CRITERIA]\n"
+    )
+    assert [it.reason for it in answers.criteria] == ["承認者：なし"]
+
+
+def test_utf_16_without_a_mark_can_be_configured_beside_ascii(repo):
+    repo.write("tehon.toml", 'encoding = "utf-16le"\n[kinds]\nencodings = { paths = ["a.md"] }\n')
+    resave(repo, DRAFT, "utf-16le")
+    assert repo.apply(reply())["score"] == 100

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from disk import commit, git
 from repository import DRAFT, GAPS, GOOD, RUNBOOK, reply
 from rich.cells import cell_len
 
@@ -186,3 +187,17 @@ def test_a_rule_and_its_severity_may_be_in_any_case(repo):
     assert {it["severity"] for it in repo.graded(GAPS)["findings"] if it["rule"] == "missing-section"} == {
         "minor"
     }
+
+
+@pytest.mark.parametrize(
+    "link", ["[a](/d/sub/gone.md)", "[a](sub/gone)", "[[gid]]", "[a](sub/)", "[a](sub/gone.md#x)"]
+)
+def test_since_finds_each_kind_of_link_that_a_deletion_broke(repo, link):
+    repo.write("d/sub/gone.md", "---\nid: gid\n---\n\n# Gone\n\n## x\n\nText.\n")
+    repo.write("d/stays.md", f"---\nid: stays\n---\n\n# Stays\n\nSee {link}.\n")
+    repo.write("d/other.md", "# Other\n\nIts [link](never.md) was always dead.\n")
+    commit(repo.root)
+    git(repo.root, "rm", "d/sub/gone.md")
+    graded = repo.graded("--since", "HEAD")
+    assert graded["path"] == "d/stays.md"
+    assert [(it["rule"], it["new"]) for it in graded["findings"]] == [("dead-link", True)]

@@ -86,10 +86,21 @@ def test_since_reports_the_link_that_a_deletion_broke_in_an_untouched_document(r
 
 def test_headings_that_differ_in_number_or_form_alone_are_one(repo, forms):
     saved, typed = forms
-    headings = (saved("１．データ"), typed("2、データ"), "1.x", "2.x")
+    headings = (saved("１．データ"), typed("2、データ"), "1.x", "2.x", "手順①", "手順1")
     repo.write(
         "guide/a.md", "# 題\n" + "".join(f"\n## {it}\n\n{n}番目の節です。\n" for n, it in enumerate(headings))
     )
     assert [(it["rule"], it["line"]) for it in repo.graded("guide/a.md")["findings"]] == [
         ("duplicate-section", 7)
     ]
+
+
+def test_two_files_of_one_name_do_not_take_each_others_record(repo):
+    first, second = (normalize(form, "ガ.md") for form in ("NFC", "NFD"))
+    repo.write(first, TEXT)
+    repo.write(second, f"{TEXT}\n別の文書です。\n")
+    if repo.read(first) != TEXT:
+        pytest.skip("this file system takes the two for one file")
+    repo.apply(reply(), path=first)
+    (error,) = repo.apply(reply(), path=second, exits=3)["errors"]
+    assert "Rename one" in error["message"] and [it["path"] for it in repo.records()] == [first]

@@ -252,3 +252,10 @@ def test_inline_passes_over_a_template_whose_front_matter_is_still_to_be_filled(
     repo.write("adr/template.md", text)
     assert repo.apply(reply(), "--inline", path="adr/template.md")["score"] == 100
     assert repo.read("adr/template.md") == text
+
+
+def test_a_moved_document_keeps_its_grade_though_a_link_stays_behind(repo):
+    repo.apply(reply())
+    (repo.root / DRAFT).rename(repo.root / "adr/0010-moved.md")
+    (repo.root / DRAFT).symlink_to("0010-moved.md")
+    assert repo.graded("adr/0010-moved.md")["score"] == 100

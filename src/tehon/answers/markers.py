@@ -10,8 +10,8 @@ from tehon.answers.answer import Answer, Answers, Claim
 from tehon.errors import ReplyError
 from tehon.findings import Severity
 from tehon.grades.grade import CriterionAnswer
+from tehon.widths import narrow_forms
 
-_NARROW = {0x3000: 0x20} | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _LEAD = re.compile(r"[\s>]*(?:[-*+]\s+)?")
 _BOLD_HEAD = re.compile(r"\*\*(.*?)\*\*")
 _OPEN = re.compile(r"\[VIEWPOINT\s+([^\s\]]+)\s*\]")
@@ -24,7 +24,7 @@ _LIKE_A_FINDING = re.compile(
 _QUOTE = re.compile(r"QUOTE\s*:(.*)")
 _RESOLVED = re.compile(r"RESOLVED\b[\s:]*((?:E\d{1,9}\b[\s,]*)+)")
 _PLAN = re.compile(r"PLAN\s*:?\s*`?([0-9a-f]{12})\b")
-_CRITERION = re.compile(r"(DC-\d+)\s*:\s*(satisfied|unsatisfied)\b\s*:?\s*(.*)")
+_CRITERION = re.compile(r"(DC-\d+)\s*:\s*(satisfied|unsatisfied)\b\s*[:：]?\s*(.*)")
 
 
 def _bare(line: str) -> str:
@@ -36,7 +36,7 @@ def _bare(line: str) -> str:
 
 def _narrowed(text: str) -> str:
     """A marker typed in full width, in ASCII. An id, a message or a quote stays as it is."""
-    narrow = text.translate(_NARROW)
+    narrow = narrow_forms(text)
     if narrow.startswith("[VIEWPOINT"):
         return "[VIEWPOINT" + text[len("[VIEWPOINT") : -1] + narrow[-1]
     if narrow.startswith(("PLAN", "LEVEL", "RESOLVED")):

@@ -66,6 +66,7 @@ def _code_version() -> str:
         "corpus/*.py",
         "specdojo/layout.py",
         "structured.py",
+        "widths.py",
         "files.py",
         "data/corpus.*",
     )

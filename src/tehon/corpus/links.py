@@ -21,8 +21,8 @@ from tehon.specdojo import layout
 _PAGE_ENDINGS = (*SUFFIXES, "/index.md", "/_index.md", "/README.md")
 # How many links of one style are tried, to see whether that style works on disk at all.
 _SAMPLE = 200
-# As written, with three characters to a byte. No system opens a longer one.
-_LONGEST_PATH = 3 * 4096
+# Each folder of a path costs a call, and no real one is so deep.
+_DEEPEST = 100
 
 
 def style_of(target: str) -> str:
@@ -52,7 +52,7 @@ class Links:
         if target.startswith("[["):
             name = target.removeprefix("[[")
             return self._corpus.find(name) or self._by_name().get(letters(posixpath.basename(name)))
-        for path in _readings(source, unquote(target)) if len(target) <= _LONGEST_PATH else ():
+        for path in readings(source, target):
             if path == ".." or path.startswith("../") or layout.is_left_out(path):
                 return ""
             if listed := self._corpus.listed(path):
@@ -120,13 +120,19 @@ class Links:
         return self._fragments.get(path)
 
 
+def links_of(corpus: Corpus) -> Links:
+    return corpus.once("links", lambda: Links(corpus))
+
+
 def _area(path: str) -> str:
     return path.partition("/")[0] if "/" in path else ""
 
 
-def _readings(source: str, target: str) -> Iterator[str]:
+def readings(source: str, target: str) -> Iterator[str]:
     """The literal path first, then the pages that a site would serve at that address."""
-    folder = posixpath.dirname(source)
+    folder, target = posixpath.dirname(source), unquote(target)
+    if target.count("/") > _DEEPEST:
+        return
     if target.startswith("/"):
         parts = folder.split("/")
         bases = ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]

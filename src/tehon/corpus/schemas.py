@@ -15,7 +15,7 @@ from referencing.jsonschema import DRAFT202012
 from tehon.documents.document import Document
 from tehon.errors import FileError, UsageError
 from tehon.files import inside, read_text
-from tehon.structured import parse_toml, parse_yaml
+from tehon.structured import parse_toml, parse_yaml, yaml_nodes
 
 # Only a base for relative `$ref`s: `_retrieve` does all the reading.
 _BASE = "file://tehon/"
@@ -88,7 +88,7 @@ def _typed_front(document: Document) -> Any:
 
 
 def _typed_yaml(text: str, data: Any) -> Any:
-    return _typed(yaml.compose(text, Loader=yaml.CBaseLoader), data) if data else {}
+    return _typed(yaml_nodes(text), data) if data else {}
 
 
 def _typed(node: yaml.Node | None, data: Any) -> Any:

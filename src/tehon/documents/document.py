@@ -15,7 +15,6 @@ from tehon.documents.passages import Passage, find_passages
 from tehon.documents.sections import Section, find_sections, squeeze
 from tehon.errors import FileError
 from tehon.files import digest
-from tehon.structured import with_plain_spaces
 from tehon.wording import Language
 
 SUFFIXES = (".md", ".markdown", ".mdx")
@@ -104,9 +103,8 @@ class Document:
 
     @property
     def front_lines(self) -> list[str]:
-        """The lines between the front matter's fences, as a parser can read them."""
-        inner = self.lines[self.front.line : self.front.end - 1] if self.front.end else []
-        return list(map(with_plain_spaces, inner))
+        """The lines between the front matter's fences."""
+        return self.lines[self.front.line : self.front.end - 1] if self.front.end else []
 
     @cached_property
     def meta(self) -> dict[str, Any]:

@@ -8,12 +8,13 @@ import yaml
 from msgspec import Struct
 
 from tehon.errors import FileError
-from tehon.structured import parse_toml, parse_yaml, with_plain_spaces
+from tehon.structured import parse_toml, parse_yaml, yaml_nodes
+from tehon.widths import with_plain_spaces
 
 # The maps that may hold an inline grade. SpecDojo keeps all of its keys in the first.
 NAMESPACES = ("specdojo", "tehon")
 _PART = "front matter, "
-_KEY_LINE = re.compile(r"""["']?[\w$.-]+["']?[ \t]*(:(\s|$)|=)""")
+_KEY_LINE = re.compile(r"""["']?[\w$.-]+["']?[ \t　]*(:(\s|$)|=)""")
 TOML_GRADE_HEADER = re.compile(rf"\s*\[({'|'.join(NAMESPACES)})\.grade[].]")
 
 
@@ -36,7 +37,7 @@ def read_front_matter(lines: list[str], path: str, lenient: bool = False) -> Fro
     end = next((i for i in range(start + 1, len(lines)) if lines[i].rstrip() in closers), None)
     inner = lines[start + 1 : end]
     first = next((line for line in inner if line.strip() and not line.startswith("#")), "")
-    has_keys = bool(_KEY_LINE.match(with_plain_spaces(first.lstrip())))
+    has_keys = bool(_KEY_LINE.match(first.lstrip()))
     if end is None:
         if has_keys and inner[0].strip():
             raise FileError(path, f"{_PART}line {start + 1}: never closed. End it with a `{fence}` line.")
@@ -105,7 +106,7 @@ def _shown_toml(lines: list[str]) -> Iterator[str]:
 
 
 def _shown_yaml(text: str, front: FrontMatter) -> list[str]:
-    characters, text = list(text), with_plain_spaces(text)
+    characters = list(text)
     for start, end in (*_comment_spans(text), *_grade_spans(text, front)):
         characters[start:end] = [c if c == "\n" else "" for c in text[start:end]]
     return [line.rstrip() for line in "".join(characters).split("\n")]
@@ -115,14 +116,14 @@ def _comment_spans(text: str) -> Iterator[tuple[int, int]]:
     """A comment is whatever starts with # between two tokens."""
     position = 0
     token: Any
-    for token in yaml.scan(text, Loader=yaml.CBaseLoader):
+    for token in yaml.scan(with_plain_spaces(text), Loader=yaml.CBaseLoader):
         for comment in re.compile("#.*").finditer(text, position, token.start_mark.index):
             yield comment.span()
         position = max(position, token.end_mark.index)
 
 
 def _grade_spans(text: str, front: FrontMatter) -> Iterator[tuple[int, int]]:
-    root = yaml.compose(text, Loader=yaml.CBaseLoader)
+    root = yaml_nodes(text)
     for namespace, keys in root.value if isinstance(root, yaml.MappingNode) else ():
         if namespace.value in NAMESPACES and isinstance(keys, yaml.MappingNode):
             for key, value in keys.value:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tehon.documents.front_matter import NAMESPACES
 from tehon.inline.text import Edit
+from tehon.widths import with_plain_spaces
 
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9_./-]*(:[A-Za-z0-9_./-]+)*|(?=.*[a-df])[0-9a-f]{16,}")
 _NOT_TEXT = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
@@ -83,7 +84,7 @@ def _line_after(text: str, end: int) -> int:
 
 
 def _parse(text: str) -> _Node:
-    events = iter(yaml.parse(text, Loader=yaml.CBaseLoader))
+    events = iter(yaml.parse(with_plain_spaces(text), Loader=yaml.CBaseLoader))
     first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
     return _node(first, events) if first else _Node(0, 0)
 

@@ -1,6 +1,5 @@
 """The folder .tehon/grades/: one file a document, found again after the document has moved."""
 
-import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -50,7 +49,9 @@ class Store:
             old = self.read(current) if current else None
             record = next_record(old, document, grade, judgement)
             free = (file for file in self._own_files(document) if file == current or file not in self.files)
-            file = next(free, self._own_files(document)[-1])
+            if (file := next(free, "")) == "":
+                other = self.read(self._own_files(document)[-1]).path
+                raise FileError(document.path, f"would replace the record of {other}. Rename one of the two.")
             if record != old or file != current:
                 if len(data := encode_record(record)) > MAX_BYTES:  # It could never be read again.
                     raise FileError(document.path, "has too many findings to store. Grade it with --fresh.")
@@ -125,8 +126,11 @@ class Store:
     def is_out_of_sight(self, record: Record) -> bool:
         """Its document is excluded or unreadable, but still there, so no other may take the record over."""
         if not self._corpus.listed(record.path):
-            with suppress(FileError, ValueError):
-                return os.path.lexists(inside(self._corpus.root, record.path))
+            with suppress(FileError, OSError, ValueError):
+                place = inside(self._corpus.root, record.path)
+                # A link left at the old path may lead to where the document has moved.
+                moved = self._corpus.listed(place.relative_to(self._corpus.root).as_posix())
+                return place.is_file() and not moved
         return False
 
     def _names(self, path: str) -> tuple[str, str]:

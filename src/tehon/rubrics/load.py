@@ -1,10 +1,8 @@
 """The built-in rubric, and a project's own file that replaces or extends it."""
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
-from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
@@ -12,10 +10,8 @@ from tehon.errors import FileError
 from tehon.files import inside, read_text
 from tehon.rubrics.rubric import Identifier, Level, Rubric, Viewpoint
 from tehon.structured import convert, parse_yaml, suggestion
+from tehon.widths import narrow_forms
 from tehon.wording import DATA, Language
-
-# Full-width digits that are a whole value or a whole key.
-_WIDE_NUMBER = r"(?m)(?<=:)[ 　]+[０-９]{1,9}(?=[ 　]*(?:[,}#]|\r?$))|^ +[０-９](?=:)"
 
 
 class RubricFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -40,8 +36,15 @@ def load_rubric(root: Path, name: str, language: Language, encoding: str) -> Rub
 
 
 def _read(path: Path, name: str, encoding: str | None = None) -> RubricFile:
-    text = re.sub(_WIDE_NUMBER, lambda number: normalize("NFKC", number[0]), read_text(path, name, encoding))
-    return convert(parse_yaml(text, name), RubricFile, name)
+    data = parse_yaml(read_text(path, name, encoding), name)
+    return convert(_with_narrow_numbers(data), RubricFile, name)
+
+
+def _with_narrow_numbers(data: object) -> object:
+    """Keys and values that are nothing but full-width digits, in ASCII."""
+    if isinstance(data, dict):
+        return {_with_narrow_numbers(key): _with_narrow_numbers(value) for key, value in data.items()}
+    return narrow_forms(data) if isinstance(data, str) and data.isdecimal() else data
 
 
 def _combine(file: RubricFile, default: Rubric | None, name: str) -> Rubric:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tehon.corpus.fragments import Fragments
-from tehon.corpus.links import Links, style_of
+from tehon.corpus.links import Links, links_of, style_of
 from tehon.corpus.summary import local_target
 from tehon.rules.subject import Defect, Subject
 
@@ -14,7 +14,7 @@ _A_PATTERN = 8
 def dead_link(subject: Subject) -> Iterator[Defect]:
     if subject.role == "template" or not subject.document.body.links:
         return
-    links = subject.corpus.once("links", lambda: Links(subject.corpus))
+    links = links_of(subject.corpus)
     own = Fragments(subject.document)
     # MyST looks for `#label` on every page of the site, and supplies the text of such a link.
     cross_referenced = "[](#" in subject.document.text

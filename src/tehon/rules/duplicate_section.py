@@ -1,10 +1,11 @@
 """Two sections under one parent have the same heading."""
 
 from collections.abc import Iterator
-from unicodedata import normalize
 
 from tehon.documents.sections import Section, bare_title
+from tehon.files import composed
 from tehon.rules.subject import Defect, Subject
+from tehon.widths import narrow_forms
 
 
 def duplicate_section(subject: Subject) -> Iterator[Defect]:
@@ -18,7 +19,7 @@ def duplicate_section(subject: Subject) -> Iterator[Defect]:
         while parents and parents[-1].level >= section.level:
             parents.pop()
         # The whole title, for "Limits (read)" and "Limits (write)" have one key.
-        title = normalize("NFKC", bare_title(section.title)).casefold()
+        title = composed(narrow_forms(bare_title(section.title))).casefold()
         place = parents[-1].line if parents else 0, section.level, title
         first = seen.setdefault(place, section)
         if first is not section and section.key and section.key not in reported:

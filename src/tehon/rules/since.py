@@ -1,22 +1,20 @@
 """What changed since a commit, and which findings came with the change."""
 
-import os
-import posixpath
 from collections import defaultdict
 from contextlib import suppress
 from difflib import SequenceMatcher
-from urllib.parse import unquote
 
 from tehon.corpus.corpus import Corpus
 from tehon.corpus.walk import is_document
 from tehon.documents.document import Document, split_lines
 from tehon.documents.sections import squeeze
 from tehon.errors import FileError
-from tehon.files import as_saved, composed, decode, inside, read_bytes
+from tehon.files import decode, inside, read_bytes
 from tehon.findings import JUDGE, Finding, harshest
 from tehon.rules import git
 from tehon.rules.check import check
 from tehon.rules.dismissals import identity
+from tehon.rules.lost_links import EarlierTargets
 
 # A line that several deleted files had says nothing about which of them was renamed.
 _TELLING = 5
@@ -28,13 +26,13 @@ class Changes:
     """`earlier` holds the former path and text of each changed document that had one."""
 
     def __init__(
-        self, corpus: Corpus, paths: list[str], earlier: dict[str, tuple[str, str]], files: frozenset[str]
+        self, corpus: Corpus, paths: list[str], earlier: dict[str, tuple[str, str]], targets: EarlierTargets
     ) -> None:
         self.paths = paths
         self._corpus = corpus
         self._changed = set(paths)
         self._earlier = earlier
-        self._earlier_files = files
+        self._earlier_targets = targets
         self._old: dict[str, _Comparison] = {}
 
     def is_new(self, document: Document, finding: Finding) -> bool:
@@ -44,7 +42,7 @@ class Changes:
         if finding.rule == JUDGE:
             line = document.lines[min(finding.line, len(document.lines)) - 1]
             return squeeze(line) not in "".join(text.split())
-        if finding.rule == "dead-link" and _linked(path, finding.cause) in self._earlier_files:
+        if finding.rule == "dead-link" and self._earlier_targets.had(path, finding.cause):
             return True  # the text is old, but the link worked then
         return (finding.rule, finding.cause, finding.line) not in self._compared(document)[0]
 
@@ -84,10 +82,6 @@ class Changes:
         return old, [finding for left in earlier.values() for _, finding in left]
 
 
-def _linked(source: str, target: str) -> str:
-    return composed(posixpath.normpath(posixpath.join(posixpath.dirname(source), unquote(target))))
-
-
 def _alike(first: str, second: str) -> bool:
     return SequenceMatcher(None, first, second).ratio() >= 0.75
 
@@ -100,7 +94,9 @@ def changes_since(corpus: Corpus, ref: str) -> Changes:
     differing = {p: data for p, data in now.items() if p not in files or not git.is_object(data, files[p])}
     edited = [path for path in differing if path in files]
     added = [path for path in differing if path not in files]
-    gone = [p for p in files if added and is_document(p) and not (corpus.root / p).exists()]
+    gone = [
+        p for p in files if p not in corpus.summaries and is_document(p) and not (corpus.root / p).exists()
+    ]
     objects = git.read_objects(corpus.root, [files[path] for path in (*edited, *gone)])
     before = {path: _text(corpus, objects[files[path]]) for path in (*edited, *gone)}
     texts = {path: _text(corpus, data) for path, data in differing.items()}
@@ -110,21 +106,11 @@ def changes_since(corpus: Corpus, ref: str) -> Changes:
     sources |= _renames({path: texts[path] for path in added}, {path: before[path] for path in gone})
     earlier = {path: (source, before[source]) for path, source in sources.items()}
     changed = [path for path in differing if path not in same]
-    names = frozenset(map(composed, files))
-    for path in sorted(set(corpus.selected).difference(changed)):
-        if _has_lost_a_link(corpus, path, names):
-            changed.append(path)
-            earlier[path] = path, _text(corpus, now[path])
-    return Changes(corpus, changed, earlier, names)
-
-
-def _has_lost_a_link(corpus: Corpus, path: str, files: frozenset[str]) -> bool:
-    """Deleting or moving a file breaks documents that were not touched."""
-    targets = (_linked(path, it) for it in (corpus.summaries[path].links if path in corpus.summaries else ()))
-    return any(
-        it in files and not corpus.listed(it) and not os.path.lexists(as_saved(corpus.root / it))
-        for it in targets
-    )
+    targets = EarlierTargets(corpus, files, before)
+    for path in filter(targets.has_lost_one, sorted(set(corpus.selected).difference(changed))):
+        changed.append(path)
+        earlier[path] = path, _text(corpus, now[path])
+    return Changes(corpus, changed, earlier, targets)
 
 
 def _bytes(corpus: Corpus, path: str) -> bytes:

@@ -9,6 +9,7 @@ import yaml
 
 from tehon.documents.document import Document
 from tehon.specdojo.yaml_text import serialize
+from tehon.structured import yaml_nodes
 
 # Unlike tehon, SpecDojo also takes such a line out of a code block.
 _FINDING_LINE = re.compile(
@@ -46,7 +47,7 @@ def _front(document: Document) -> str:
     front = document.front
     if front.syntax != "yaml" or not front.data:
         return ""
-    root = yaml.compose("\n".join(document.front_lines) + "\n", Loader=yaml.CBaseLoader)
+    root = yaml_nodes("\n".join(document.front_lines) + "\n")
     return serialize(_canonical(root, front.data))
 
 
