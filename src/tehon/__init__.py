@@ -20,11 +20,11 @@ if TYPE_CHECKING:
     from tehon.references.choose import References as References
     from tehon.reports.formats import render as render
     from tehon.workflows.applying import apply as apply
+    from tehon.workflows.filters import Filters as Filters
     from tehon.workflows.grading import grade as grade
     from tehon.workflows.planning import plan as plan
     from tehon.workflows.results import DocumentResult as DocumentResult
     from tehon.workflows.results import Report as Report
-    from tehon.workflows.selection import Filters as Filters
     from tehon.workflows.setup import dismiss as dismiss
     from tehon.workflows.setup import explain as explain
     from tehon.workflows.setup import init as init
@@ -45,7 +45,7 @@ _NAMES_BY_MODULE = {
     "workflows.grading": ("grade",),
     "workflows.planning": ("plan",),
     "workflows.results": ("DocumentResult", "Report"),
-    "workflows.selection": ("Filters",),
+    "workflows.filters": ("Filters",),
     "workflows.setup": ("dismiss", "explain", "init"),
     "workflows.stored": ("history", "select", "strip", "validate"),
 }

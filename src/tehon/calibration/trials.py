@@ -21,8 +21,9 @@ from tehon.records.runs import RUNS, SavedPlan
 from tehon.references.choose import References
 from tehon.wording import Language
 from tehon.workflows.answered import id_of_plan_file
+from tehon.workflows.filters import Filters
 from tehon.workflows.preparing import make_chooser, make_plan
-from tehon.workflows.selection import Filters, Selection
+from tehon.workflows.selection import Selection
 from tehon.workflows.workspace import Workspace
 
 

@@ -130,7 +130,7 @@ def _area(path: str) -> str:
 
 def readings(source: str, target: str) -> Iterator[str]:
     """The literal path first, then the pages that a site would serve at that address."""
-    folder, target = posixpath.dirname(source), unquote(target)
+    folder, target = source.rpartition("/")[0], unquote(target)
     if target.count("/") > _DEEPEST:
         return
     if target.startswith("/"):
@@ -142,7 +142,7 @@ def readings(source: str, target: str) -> Iterator[str]:
         if not target.lower().endswith(SUFFIXES):
             bases.append(posixpath.splitext(source)[0])  # a page is served as a folder
     for base in bases:
-        path = posixpath.normpath(posixpath.join(base, target.lstrip("/")))
+        path = posixpath.normpath(f"./{base}/{target}")
         yield path
         if style_of(target).endswith("page"):
             yield from (path.removesuffix(".html") + ending for ending in _PAGE_ENDINGS)

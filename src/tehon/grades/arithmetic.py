@@ -27,10 +27,10 @@ def level_cap(findings: Iterable[_Rated]) -> int:
 
 def weigh(levels: Mapping[str, int], rubric: Rubric) -> tuple[int, dict[str, int]]:
     """The total and the score of each category, from a level for every viewpoint."""
-    scores = defaultdict(list)
-    for viewpoint in rubric.viewpoints:
-        scores[viewpoint.category].append(25 * levels[viewpoint.id])
-    categories = {name: _rounded(sum(values), len(values)) for name, values in scores.items()}
+    categories = {
+        name: _rounded(25 * sum(map(levels.__getitem__, ids)), len(ids))
+        for name, ids in rubric.by_category.items()
+    }
     weights = {name: rubric.weights.get(name, 0) for name in categories}
     total = sum(categories[name] * weight for name, weight in weights.items())
     return _rounded(total, sum(weights.values()) or 1), categories
@@ -54,8 +54,9 @@ def compute_grade(
     for finding in findings:
         under[finding.viewpoint].append(finding)
     ids = [viewpoint.id for viewpoint in rubric.viewpoints]
-    caps = {name: level_cap(each_defect_once(under[name])) if name in under else 4 for name in ids}
-    levels = {name: min(answered.get(name, 4), cap) for name, cap in caps.items()}
+    levels = {name: answered.get(name, 4) for name in ids}
+    for name in under.keys() & levels.keys():
+        levels[name] = min(levels[name], level_cap(each_defect_once(under[name])))
     unjudged = tuple(viewpoint.id for viewpoint in rubric.judged if viewpoint.id not in answered)
     ceiling, categories = weigh(levels, rubric)
     worst = level_cap(findings)

@@ -37,6 +37,8 @@ def likeness(first: Finding, second: Finding) -> float:
 
 def each_defect_once(findings: Sequence[Finding]) -> list[Finding]:
     """Fold a judge's finding into an earlier one on the same line that says much the same."""
+    if all(finding.rule != JUDGE for finding in findings):
+        return list(findings)
     kept: list[Finding] = []
     on_line: dict[int, list[int]] = {}
     for finding in findings:

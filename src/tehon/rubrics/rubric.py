@@ -41,6 +41,14 @@ class Rubric(Struct, frozen=True, kw_only=True, dict=True):
         return tuple(viewpoint for viewpoint in self.viewpoints if viewpoint.judged)
 
     @cached_property
+    def by_category(self) -> dict[str, list[str]]:
+        """The viewpoints' ids."""
+        ids: dict[str, list[str]] = {}
+        for viewpoint in self.viewpoints:
+            ids.setdefault(viewpoint.category, []).append(viewpoint.id)
+        return ids
+
+    @cached_property
     def hash(self) -> str:
         return digest(msgspec.json.encode(self, order="sorted").decode())
 

@@ -1,10 +1,11 @@
 """A link, an anchor or an [[id]] leads nowhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tehon.corpus.fragments import Fragments
 from tehon.corpus.links import Links, links_of, style_of
 from tehon.corpus.summary import local_target
+from tehon.documents.markdown import Link
 from tehon.rules.subject import Defect, Subject
 
 # Where at least so many links of one style fail, and half of all, a site's build is what resolves them.
@@ -19,10 +20,8 @@ def dead_link(subject: Subject) -> Iterator[Defect]:
     # MyST looks for `#label` on every page of the site, and supplies the text of such a link.
     cross_referenced = "[](#" in subject.document.text
     seen = set()
-    # The first of each, as a dict keeps the last value for a key.
-    distinct = {(link.target, link.wiki): link for link in reversed(subject.document.body.links)}
-    for link in subject.document.body.links:
-        target = local_target(link) if distinct[link.target, link.wiki] is link else None
+    for link in _first_of_each(subject.document.body.links):
+        target = local_target(link)
         if target is None or (cross_referenced and not target):
             continue
         fragment = link.target.partition("#")[2]
@@ -37,6 +36,13 @@ def dead_link(subject: Subject) -> Iterator[Defect]:
         if defect and defect.cause not in seen:
             seen.add(defect.cause)
             yield defect
+
+
+def _first_of_each(links: list[Link]) -> Iterable[Link]:
+    first: dict[tuple[str, bool], Link] = {}
+    for link in links:
+        first.setdefault((link.target, link.wiki), link)
+    return first.values()
 
 
 def _unresolved(subject: Subject, links: Links, target: str, line: int) -> Defect | None:

@@ -11,6 +11,8 @@ _BAR = re.compile(r"(?<!\\)\|")
 
 
 def split_table(subject: Subject) -> Iterator[Defect]:
+    if "|" not in subject.document.text:
+        return
     lines = subject.document.visible
     blocks = [block for block in subject.document.body.blocks if block.kind != "comment"]
     for above, block in pairwise(blocks):

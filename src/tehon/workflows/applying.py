@@ -25,10 +25,11 @@ from tehon.specdojo.lines import file_line
 from tehon.wording import Language
 from tehon.workflows.answered import id_of_plan_file, plan_answered
 from tehon.workflows.earlier import earlier_findings, last_grade
+from tehon.workflows.filters import Filters
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.preparing import conditions_for, make_chooser, make_plan
 from tehon.workflows.results import DocumentResult, Problem, Report
-from tehon.workflows.selection import Filters, Selection
+from tehon.workflows.selection import Selection
 from tehon.workflows.workspace import Workspace
 
 

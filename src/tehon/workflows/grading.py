@@ -13,10 +13,11 @@ from tehon.judges import Judge
 from tehon.judges.opening import as_judge
 from tehon.references.choose import Chooser, References
 from tehon.wording import Language
+from tehon.workflows.filters import Filters
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.preparing import make_chooser
 from tehon.workflows.results import DocumentResult, Problem, Report
-from tehon.workflows.selection import Filters, Selection
+from tehon.workflows.selection import Selection
 from tehon.workflows.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -13,11 +13,11 @@ from tehon.judges.protocol import Judge
 from tehon.judging.asker import Asker, Meter, reply_cache
 from tehon.records.calibrations import calibration_line
 from tehon.references.choose import References
+from tehon.workflows.filters import Filters
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.parallel import in_parallel
 from tehon.workflows.results import DocumentResult, Problem, Report
 from tehon.workflows.rounds import Rounds
-from tehon.workflows.selection import Filters
 from tehon.workflows.workspace import Workspace
 
 Work = tuple[Document, list[Document]]

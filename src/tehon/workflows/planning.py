@@ -21,9 +21,10 @@ from tehon.records.runs import SavedPlan
 from tehon.references.choose import References
 from tehon.wording import Language
 from tehon.workflows.earlier import earlier_findings, last_grade
+from tehon.workflows.filters import Filters
 from tehon.workflows.preparing import conditions_for, make_chooser, make_plan
 from tehon.workflows.results import Problem
-from tehon.workflows.selection import Filters, Selection
+from tehon.workflows.selection import Selection
 from tehon.workflows.workspace import Workspace
 
 # In tokens. Twice the default, as the estimate is at its highest for Japanese.

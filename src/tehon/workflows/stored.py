@@ -13,8 +13,9 @@ from tehon.inline.strip import without_grade
 from tehon.records.store import GRADES
 from tehon.wording import Language
 from tehon.workflows.earlier import other_grades
+from tehon.workflows.filters import Filters
 from tehon.workflows.results import Problem
-from tehon.workflows.selection import Filters, Selection
+from tehon.workflows.selection import Selection
 from tehon.workflows.workspace import Workspace
 
 
