@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 
 VARIABLE = "TEHON_CORES"
-# Each process builds its own indexes, so further ones cost more memory than they save time.
+# Each process builds its own indexes, and start-up is not shared, so each further one gains less.
 _MOST_CORES = 4
 _FEWEST_ITEMS_A_CORE = 50
 _BATCHES = 128

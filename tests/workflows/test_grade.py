@@ -201,3 +201,11 @@ def test_since_finds_each_kind_of_link_that_a_deletion_broke(repo, link):
     graded = repo.graded("--since", "HEAD")
     assert graded["path"] == "d/stays.md"
     assert [(it["rule"], it["new"]) for it in graded["findings"]] == [("dead-link", True)]
+
+
+def test_since_takes_nothing_for_deleted_that_a_sparse_checkout_leaves_out(repo):
+    repo.write("d/stays.md", f"# Stays\n\nSee [the decision](../{GAPS}).\n")
+    commit(repo.root)
+    git(repo.root, "sparse-checkout", "set", "d")
+    assert not (repo.root / GAPS).exists()
+    assert not repo.json("grade", "--since", "HEAD")["documents"]

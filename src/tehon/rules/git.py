@@ -1,6 +1,6 @@
 """Reading an earlier state of the repository.
 
-Only commands that read objects are run. Those that look at the work tree, such as `diff` and `status`,
+Only commands that read objects and the index are run. Those that look at the work tree, such as `diff` and `status`,
 would start the filters and monitors that a repository's own configuration names.
 """
 
@@ -31,7 +31,11 @@ def files_at_merge_base(root: Path, ref: str) -> dict[str, str]:
     base = _git(root, "merge-base", commit.decode().strip(), "HEAD", failure=apart)
     listing = _git(root, "ls-tree", "-r", "-z", base.decode().strip(), failure=apart)
     entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0") if entry)
-    return {os.fsdecode(path): about.split()[2].decode() for about, path in entries}
+    # What a sparse checkout leaves off the disk has not been deleted.
+    index = _git(root, "ls-files", "-t", "-z", failure="git cannot read its index. Check the repository.")
+    sparse = {entry[2:] for entry in index.split(b"\0") if entry.startswith(b"S ")}
+    absent = {path for path in sparse if not os.path.lexists(root / os.fsdecode(path))}
+    return {os.fsdecode(path): about.split()[2].decode() for about, path in entries if path not in absent}
 
 
 def read_objects(root: Path, names: list[str]) -> dict[str, bytes]:
