@@ -1,7 +1,7 @@
 """Reading an earlier state of the repository.
 
-Only commands that read objects and the index are run. Those that look at the work tree, such as `diff` and `status`,
-would start the filters and monitors that a repository's own configuration names.
+Only commands that read objects and the index are run. Those that look at the work tree, such as `diff`
+and `status`, would start the filters and monitors that a repository's own configuration names.
 """
 
 import hashlib
