@@ -1,6 +1,6 @@
 """Prompt tokens for a judged document: tehon's requests beside one embedded plan with the whole reference.
 
-    python benchmarks/judge_tokens.py ROOT --under FOLDER --tokenizer tokenizer.json [--context-size 8192]
+    python benchmarks/judge_tokens.py ROOT --under FOLDER --tokenizer tokenizer.json
 
 No model runs. A stand-in judge finds nothing and counts what it is sent, with a real tokenizer. A server
 evaluates only what follows the start that a request shares with the one before it, and so does the count.
@@ -20,14 +20,24 @@ from tokenizers import Tokenizer
 import tehon
 from tehon.judges import Reply
 
+# Context size, whether all viewpoints go in one request, and the view of the reference.
+WAYS = [
+    (8192, False, "digest"),
+    (16_384, False, "digest"),
+    (128_000, False, "digest"),
+    (128_000, False, "full"),
+    (128_000, True, "digest"),
+    (128_000, True, "full"),
+]
+
 
 class CountingJudge:
     name = identity = "counting"
     structured = True
     trusted = False
 
-    def __init__(self, count, size):
-        self.count, self.size = count, size
+    def __init__(self, count, size, together):
+        self.count, self.size, self.together = count, size, together
         self.sent = self.evaluated = self.longest = 0
         self.previous = []
 
@@ -42,7 +52,10 @@ class CountingJudge:
         self.longest = max(self.longest, len(ids) + request.max_tokens)
         self.previous = ids
         last_line = request.shared.rstrip().splitlines()[-2]
-        return Reply(json.dumps({"evidence": last_line[:20], "findings": []}))
+        answer = {"evidence": last_line[:20], "findings": []}
+        return Reply(
+            json.dumps(dict.fromkeys(request.schema["required"], answer) if request.once else answer)
+        )
 
 
 def chat(*messages):
@@ -55,7 +68,6 @@ def main():
     parser.add_argument("root", type=Path, help="a repository; it is copied, not changed")
     parser.add_argument("--under", default=".", help="the folder to sample from, relative to the root")
     parser.add_argument("--tokenizer", required=True)
-    parser.add_argument("--context-size", type=int, action="append")
     parser.add_argument("--documents", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -76,16 +88,20 @@ def main():
         )
         print(f"{len(paths)} documents. Floor, each target read once: {floor:,} tokens.")
         print(f"Embedded plans with the whole reference: {embedded:,} ({embedded / floor:.2f} x the floor).")
-        print("context  requests  evaluated  of embedded  x floor       sent  longest request  complete")
-        for size in options.context_size or (8192, 16_384, 128_000):
-            judge = CountingJudge(count, size)
-            digest = tehon.References(random=True, seed=options.seed, view="digest")
-            report = tehon.grade(*paths, root=root, judge=judge, references=digest, fresh=True)
+        print(
+            "context  together  view    requests  evaluated  of embedded  x floor"
+            "       sent  of embedded  longest  complete"
+        )
+        for size, together, view in WAYS:
+            judge = CountingJudge(count, size, together)
+            references = tehon.References(random=True, seed=options.seed, view=view)
+            report = tehon.grade(*paths, root=root, judge=judge, references=references, fresh=True)
             complete = sum(result.score is not None for result in report.documents)
             print(
-                f"{size:>7}  {report.usage.requests:>8}  {judge.evaluated:>9,}"
+                f"{size:>7}  {together!s:8}  {view:6}  {report.usage.requests:>8}  {judge.evaluated:>9,}"
                 f"  {judge.evaluated / embedded:>11.0%}"
-                f"  {judge.evaluated / floor:>7.2f}  {judge.sent:>9,}  {judge.longest:>15,}  {complete:>8}"
+                f"  {judge.evaluated / floor:>7.2f}  {judge.sent:>9,}  {judge.sent / embedded:>11.0%}"
+                f"  {judge.longest:>7,}  {complete:>8}"
             )
 
 

@@ -1,10 +1,11 @@
-"""One viewpoint's answer as bounded JSON. The level is not asked for: the findings decide it."""
+"""A viewpoint's answer as bounded JSON. The level is not asked for: the findings decide it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert
 
 from tehon.answers.answer import MAX_FINDINGS, Answer, Claim, without_thinking
 from tehon.answers.submission import decode_json
@@ -81,6 +82,11 @@ def answer_schema(bounds: Bounds, choices: Sequence[str] = (), *, earlier: int =
     return schema | {"$defs": {"line": {"type": "string", "enum": list(choices)}}} if choices else schema
 
 
+def joint_schema(names: Sequence[str], answer: dict[str, Any]) -> dict[str, Any]:
+    """An answer under each name."""
+    return _object(**{name: {"$ref": "#/$defs/answer"} for name in names}) | {"$defs": {"answer": answer}}
+
+
 def _object(**properties: Any) -> dict[str, Any]:
     return {
         "type": "object",
@@ -100,7 +106,18 @@ def line_choices(lines: Sequence[str], bounds: Bounds) -> list[str]:
 
 
 def parse_structured(text: str, viewpoint: str) -> Answer:
-    answer = decode_json(without_thinking(split_lines(text)), _Answer)
+    return _as_answer(decode_json(without_thinking(split_lines(text)), _Answer), viewpoint)
+
+
+def parse_joint(text: str, names: Sequence[str]) -> Iterator[Answer]:
+    """Those that are there and well formed. One broken answer does not spoil the others."""
+    given = decode_json(without_thinking(split_lines(text)), dict[str, Any])
+    for name in names:
+        with suppress(ValidationError):
+            yield _as_answer(convert(given.get(name), _Answer), name)
+
+
+def _as_answer(answer: _Answer, viewpoint: str) -> Answer:
     claims = []
     for it in answer.findings:
         contradiction = it.type == "contradiction"

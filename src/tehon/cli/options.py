@@ -64,7 +64,9 @@ def _shard(_context: click.Context, _option: click.Parameter, value: str | None)
 def refuse_judge_settings(*values: object) -> None:
     """For a command that was given no judge."""
     if any(value is not None for value in values):
-        raise tehon.UsageError("--base-url, --context-size and --timeout describe a judge. Add --judge.")
+        raise tehon.UsageError(
+            "--base-url, --context-size, --timeout and --together describe a judge. Add --judge."
+        )
 
 
 def _judge(judge: str | None, **settings: Any) -> "tehon.Judge | None":
@@ -116,6 +118,12 @@ JUDGE_SETTINGS = {
     "base_url": click.option("--base-url", metavar="URL", help="The judge's server."),
     "context_size": click.option("--context-size", type=POSITIVE, help="The judge's context, in tokens."),
     "timeout": click.option("--timeout", type=float, metavar="SECONDS", help="Time limit for one request."),
+    "together": click.option(
+        "--together/--apart",
+        default=None,
+        help="Ask an API judge all viewpoints in one request, or one in each. "
+        "[default: together at OpenAI and Anthropic, else apart]",
+    ),
 }
 judge = _group("judge", _judge, {"judge": click.option("--judge", help=JUDGE_HELP), **JUDGE_SETTINGS})
 

@@ -50,8 +50,9 @@ class _Message(Struct, frozen=True):
 class AnthropicJudge(ApiJudge["anthropic.Anthropic"]):
     def __init__(self, setup: Setup) -> None:
         url = setup.settings.base_url or os.environ.get("ANTHROPIC_BASE_URL") or HOSTED
-        key = read_key(setup.settings.api_key_env, "ANTHROPIC_API_KEY", required=url.startswith(HOSTED))
-        super().__init__("anthropic", setup, parse_endpoint(url, key, without="/v1"))
+        hosted = url.rstrip("/").removesuffix("/v1") == HOSTED
+        key = read_key(setup.settings.api_key_env, "ANTHROPIC_API_KEY", required=hosted)
+        super().__init__("anthropic", setup, parse_endpoint(url, key, without="/v1"), hosted=hosted)
 
     def _connect(self, options: dict[str, Any]) -> "anthropic.Anthropic":
         import anthropic
@@ -99,7 +100,9 @@ def _prompt(request: Request) -> dict[str, Any]:
 
     body: dict[str, Any] = {"messages": [{"role": "user", "content": request.question}]}
     if request.shared:
-        body["system"] = [{"type": "text", "text": request.shared, "cache_control": {"type": "ephemeral"}}]
+        # Writing to the cache costs extra.
+        cached = {} if request.once else {"cache_control": {"type": "ephemeral"}}
+        body["system"] = [{"type": "text", "text": request.shared, **cached}]
     if request.schema:
         # This moves the bounds that the API refuses into descriptions.
         body["output_config"] = {

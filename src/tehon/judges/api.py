@@ -40,9 +40,11 @@ class ApiJudge(ABC, Generic[Client]):
     _http_module = "httpx2"
     _model_hint = "Check the model's name and the base URL."
 
-    def __init__(self, back_end: str, setup: Setup, endpoint: Endpoint) -> None:
+    def __init__(self, back_end: str, setup: Setup, endpoint: Endpoint, *, hosted: bool = False) -> None:
+        """A `hosted` judge is the maker's own service, which bills every reading of the shared text."""
         self.name = setup.name or f"{back_end}:{setup.target}"
-        self.identity = digest(back_end, setup.target, endpoint.url)
+        self.together = hosted if setup.settings.together is None else setup.settings.together
+        self.identity = digest(back_end, setup.target, endpoint.url, *["together"] * self.together)
         self.trusted = setup.settings.trusted
         self._model = setup.target
         self._settings = setup.settings

@@ -27,7 +27,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
         url = setup.settings.base_url or os.environ.get("OPENAI_BASE_URL") or HOSTED
         self._hosted = url.rstrip("/") == HOSTED
         key = read_key(setup.settings.api_key_env, "OPENAI_API_KEY", required=self._hosted)
-        super().__init__("openai", setup, parse_endpoint(url, key))
+        super().__init__("openai", setup, parse_endpoint(url, key), hosted=self._hosted)
         self._model_hint = "Check the model's name, and the base URL, which usually ends in /v1."
         # First guesses, corrected by what the server says.
         self._limit_field = "max_completion_tokens" if self._hosted else "max_tokens"

@@ -24,7 +24,12 @@ _FORMS = ", ".join(f"{back_end}:{target}" for back_end, (_, target) in BACK_ENDS
 
 
 def open_judge(
-    spec: str, *, base_url: str | None = None, context_size: int | None = None, timeout: float | None = None
+    spec: str,
+    *,
+    base_url: str | None = None,
+    context_size: int | None = None,
+    timeout: float | None = None,
+    together: bool | None = None,
 ) -> Judge:
     """The judge that `BACKEND:TARGET`, or a name in the user's configuration, stands for.
 
@@ -35,7 +40,7 @@ def open_judge(
         path = config_path()
         # Paths start at the configuration, so that the repository one stands in cannot supply the program.
         name, home, settings = spec, path.parent, _named(spec, path)
-    flags = {"base_url": base_url, "context_size": context_size, "timeout": timeout}
+    flags = {"base_url": base_url, "context_size": context_size, "timeout": timeout, "together": together}
     given = {key: value for key, value in flags.items() if value is not None}
     if base_url not in (None, settings.base_url):
         # The user vouched for another server, and stored grades are trusted by name.

@@ -9,8 +9,9 @@ class Request(Struct, frozen=True):
     """One call to a judge.
 
     A structured judge gets `shared` (the same for all of a document's questions, so that a server can
-    cache it), then `question` as the last message, and answers in `schema`. Any other judge gets the
-    whole plan as `question`, and answers in markers. A reply that it saves or prints may be in `encoding`.
+    cache it, unless it is sent only `once`), then `question` as the last message, and answers in `schema`.
+    Any other judge gets the whole plan as `question`, and answers in markers. A reply that it saves or
+    prints may be in `encoding`.
     """
 
     id: str
@@ -19,6 +20,7 @@ class Request(Struct, frozen=True):
     schema: dict[str, Any] | None = None
     max_tokens: int = 4096
     encoding: str = "utf-8"
+    once: bool = False
 
 
 class Usage(Struct, frozen=True):
@@ -56,7 +58,7 @@ class Judge(Protocol):
 
     @property
     def structured(self) -> bool:
-        """Whether it takes one viewpoint a request, with a JSON schema."""
+        """Whether it answers in a JSON schema: one viewpoint a request, or all if it sets `together`."""
 
     @property
     def trusted(self) -> bool:

@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     api_key_env: str | None = None
     context_size: Annotated[int, Meta(gt=0)] | None = None
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = DEFAULT_TIMEOUT
+    together: bool | None = None
     trusted: bool = False
 
 

@@ -76,6 +76,7 @@ class Asker:
         self.salt = salt
         # Such a judge's replies are files that the user may mend, so they are neither cached nor asked again.
         self.keeps_replies = getattr(judge, "keeps_replies", False)
+        self.together = getattr(judge, "together", False)
         self._meter = meter
         self._cache = None if self.keeps_replies else cache
         self._learned_context: int | None = None

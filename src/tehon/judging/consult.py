@@ -14,7 +14,9 @@ _REFITS = 6
 
 
 def _way(plan: Plan, asker: Asker, context_size: int, view: ReferenceView | None) -> ByViewpoint | WholePlan:
-    return (ByViewpoint if asker.judge.structured else WholePlan)(plan, context_size, view)
+    if asker.judge.structured:
+        return ByViewpoint(plan, context_size, view, asker.together)
+    return WholePlan(plan, context_size, view)
 
 
 def consult(plan: Plan, asker: Asker, view: ReferenceView | None = None) -> Outcome:

@@ -1,4 +1,4 @@
-"""A plan as chat messages: the shared text first, then one question a request."""
+"""A plan as chat messages: the shared text first, then the question."""
 
 from functools import cache
 from typing import Any
@@ -41,7 +41,12 @@ def questions(plan: Plan, context_size: int) -> dict[str, str]:
     return asked
 
 
-def fit_chat(plan: Plan, context_size: int, answer_tokens: int, view: ReferenceView | None) -> Material:
+def joint_question(plan: Plan, asked: dict[str, str]) -> str:
+    each = (f"## {name}\n{question.strip()}" for name, question in asked.items())
+    return "\n\n".join((say(plan.language, "plan.chat_together"), *each))
+
+
+def fit_chat(plan: Plan, context_size: int, exchange_tokens: int, view: ReferenceView | None) -> Material:
+    """`exchange_tokens` are kept free for the longest question and its answer."""
     frame = tokens(shared_text(plan, Material(), Part(1, 1, 1, ""), context_size))
-    question = max(map(tokens, questions(plan, context_size).values()), default=0)
-    return fit(plan, context_size - frame - question - answer_tokens - _FRAMING, view, numbered=False)
+    return fit(plan, context_size - frame - exchange_tokens - _FRAMING, view, numbered=False)

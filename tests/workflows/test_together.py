@@ -1,0 +1,106 @@
+"""`--together`: all viewpoints in one request, believed and asked again one by one."""
+
+import json
+
+import pytest
+from fake_server import Answer, Status, question, schema, shared
+from jsonschema import validate
+from repository import DRAFT, GOOD, VIEWPOINTS, defect, judged_findings, sound, via, viewpoint_of
+
+from tehon.judges import anthropic, openai
+
+VAGUE = defect("soon enough", "Give a time.", type="defect", contradicts="")
+
+
+def names_in(body):
+    return [line[3:] for line in question(body).split("\n") if line.startswith("## ")]
+
+
+def answering(**special):
+    """Finds one defect of verifiability. `special` replaces viewpoints in a joint answer."""
+
+    def handler(body):
+        def answer(name):
+            return json.loads(sound(body, *[VAGUE] * (name == "verifiability")))
+
+        if not names_in(body):
+            return json.dumps(answer(viewpoint_of(body)))
+        return json.dumps({name: answer(name) for name in names_in(body)} | special)
+
+    return handler
+
+
+@pytest.mark.parametrize("back_end", ["openai", "ollama", "anthropic"])
+def test_one_request_gives_the_grade_that_nine_do(repo, server, back_end):
+    server.handler = answering()
+    arguments = (DRAFT, "--reference", GOOD, *via(server, back_end))
+    together = repo.graded(*arguments, "--together")
+    (body,) = server.requests
+    assert names_in(body) == schema(body)["required"] == VIEWPOINTS
+    validate(json.loads(server.handler(body)), schema(body))
+    assert "cache_control" not in json.dumps(body)
+    assert repo.json("grade", *arguments, "--together")["usage"]["requests"] == 0
+
+    apart = repo.graded(*arguments, "--fresh")
+    assert len(server.requests) == 1 + len(VIEWPOINTS)
+    assert (together["score"], together["findings"]) == (91, apart["findings"])
+
+
+@pytest.mark.parametrize(("module", "address"), [(openai, "url"), (anthropic, "origin")])
+def test_it_is_the_default_at_the_makers_own_services(repo, server, monkeypatch, config, module, address):
+    back_end = module.__name__.rpartition(".")[2]
+    monkeypatch.setattr(module, "HOSTED", getattr(server, address))
+    monkeypatch.setenv(f"{back_end.upper()}_API_KEY", "key")
+    server.handler = answering()
+    assert repo.json("grade", DRAFT, *via(server, back_end))["usage"]["requests"] == 1
+    # Asked otherwise it is another judge, so the stored grade is not its own.
+    config.write_text(f'[judges.mine]\njudge = "{back_end}:m"\nbase_url = "{server.url}"\ntogether = false\n')
+    assert repo.json("grade", DRAFT, "--judge", "mine")["usage"]["requests"] == len(VIEWPOINTS)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        None,
+        "fine",
+        {"findings": []},
+        {"evidence": "made up", "findings": []},
+        {"evidence": "96 hours", "findings": [defect("words that are not there")]},
+    ],
+)
+def test_only_an_answer_that_does_not_hold_is_asked_again(repo, server, bad):
+    server.handler = answering(focus=bad)
+    document = repo.graded(DRAFT, *via(server), "--together")
+    assert [viewpoint_of(body) for body in server.requests[1:]] == ["focus"]
+    assert (document["score"], [it["quote"] for it in judged_findings(document)]) == (91, ["soon enough"])
+
+
+@pytest.mark.parametrize(
+    "failure",
+    ["All fine.", "{}", "[1]", Answer('{"focus": {', cut=True), Status(400, "max_tokens is too large")],
+)
+def test_a_failed_joint_request_loses_no_run(repo, server, failure):
+    server.handler = lambda body: failure if names_in(body) else answering()(body)
+    assert repo.graded(DRAFT, *via(server), "--together")["score"] == 91
+    assert [viewpoint_of(body) for body in server.requests[1:]] == VIEWPOINTS
+
+
+def test_a_run_that_stops_keeps_the_joint_answers(repo, server):
+    server.handler = lambda body: answering(conformance=None)(body) if names_in(body) else Status(401)
+    assert repo.graded(DRAFT, *via(server), "--together", exits=3)["score"] is None
+    server.handler = answering()
+    server.requests.clear()
+    assert repo.graded(DRAFT, *via(server), "--together")["score"] == 91
+    assert [viewpoint_of(body) for body in server.requests] == ["conformance"]
+
+
+def test_a_long_document_takes_a_request_a_part_and_the_dry_run_says_so(repo, server):
+    steps = "".join(
+        f"\n## Step {n}\n\n{f'Check locker {n} and write down its state. ' * 40}\n" for n in range(30)
+    )
+    repo.write(DRAFT, repo.read(DRAFT) + steps)
+    server.handler = answering(verifiability={"evidence": "Check locker", "findings": []})
+    arguments = ("grade", DRAFT, *via(server), "--together", "--context-size", 12_000)
+    estimate = repo.json(*arguments, "--dry-run")["estimate"]["requests"]
+    assert repo.json(*arguments)["documents"][0]["score"] is not None
+    assert 1 < estimate == len(server.requests) == len({shared(body) for body in server.requests})
