@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -21,11 +22,21 @@ def write(root, files):
     return root
 
 
+def link(path, target):
+    """The test is skipped where that is not allowed, as on Windows outside developer mode."""
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("needs symbolic links")
+
+
 def read_document(root, path, encoding="utf-8"):
     return Document(path, read_text(root / path, path, encoding))
 
 
 def git(root, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
     subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True)
 

@@ -3,10 +3,10 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 from unicodedata import normalize
 
 import webencodings
@@ -15,6 +15,8 @@ from tehon.errors import FileError
 
 MAX_BYTES = 8 * 2**20
 STATE_FOLDER = ".tehon"
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -27,8 +29,22 @@ def named_errors(name: str, action: str) -> Iterator[None]:
         raise FileError(name, f"cannot be {action}: {error.strerror or error}. {step}") from error
 
 
+def _when_free(seconds: float, action: Callable[[], T]) -> T:
+    """Windows denies access while another run, an editor or a virus scanner has the file open."""
+    if os.name != "nt":
+        return action()
+    import tenacity
+
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(PermissionError),
+        stop=tenacity.stop_after_delay(seconds),
+        wait=tenacity.wait_random(0, 0.02),
+        reraise=True,
+    )(action)
+
+
 def read_bytes(path: Path | str, name: str) -> bytes:
-    with named_errors(name, "read"), open(path, "rb") as file:  # noqa: PTH123 (a Path costs more than the call)
+    with named_errors(name, "read"), _when_free(0.3, lambda: open(path, "rb")) as file:  # noqa: PTH123
         status = os.fstat(file.fileno())
         # Asking for the limit's worth of bytes allocates them, which is slow over thousands of small files.
         small = status.st_size <= MAX_BYTES and stat.S_ISREG(status.st_mode)
@@ -90,7 +106,7 @@ def write_bytes(
                     os.fsync(file.fileno())
             if path.exists():
                 _copy_access(path.stat(), temporary)
-            temporary.replace(path)
+            _when_free(3, lambda: temporary.replace(path))
         finally:
             temporary.unlink(missing_ok=True)
 
@@ -120,12 +136,32 @@ def as_saved(path: Path) -> Path:
     return found
 
 
+def as_listed(root: Path, place: Path) -> str:
+    """The path from the root as its folders spell it. macOS also opens other letter cases and forms."""
+    found = root
+    for name in place.relative_to(root).parts:
+        with suppress(OSError):
+            if name not in (names := os.listdir(found)):  # noqa: PTH208 (only names are wanted)
+                name = next((it for it in names if composed(it).lower() == composed(name).lower()), name)
+        found /= name
+    return found.relative_to(root).as_posix()
+
+
 def inside(root: Path, relative: str | Path) -> Path:
     """A path that the repository chose, refused if it or a symlink on the way leaves the root."""
-    path = Path(os.path.realpath(as_saved(root / relative)))
+    path = root / relative
+    # On Windows even a look at \\host\share signs in to that host.
+    if path.drive.lower() == root.drive.lower():
+        path = Path(os.path.realpath(as_saved(path)))
     if not path.is_relative_to(root):
         raise FileError(str(relative), "leads outside the root. Keep it inside, or widen --root.")
     return path
+
+
+def exists_inside(root: Path, relative: str) -> bool:
+    with suppress(FileError, OSError, ValueError):
+        return inside(root, relative).exists()
+    return False
 
 
 def scratch_folder(root: Path, name: str) -> Path:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from corpus.layouts import adr, adrs, brief, findings, opened, page
-from disk import write
+from disk import link, write
 
 from tehon.corpus.load import open_corpus
 from tehon.errors import FileError, UsageError
@@ -52,10 +52,10 @@ def test_naming_a_generated_specdojo_document_is_an_error(tmp_path):
 def test_links_never_lead_out_of_the_root(tmp_path, monkeypatch):
     root = write(tmp_path / "repo", {"tehon.toml": "", "a.md": "A"})
     write(tmp_path, {"outside/secret.md": "Secret", "outside/tehon.toml": ""})
-    (root / "secret.md").symlink_to(tmp_path / "outside/secret.md")
-    (root / "folder").symlink_to(tmp_path / "outside")
-    (root / "loop").symlink_to(root)
-    (root / ".tehon").symlink_to(tmp_path / "outside")
+    link(root / "secret.md", tmp_path / "outside/secret.md")
+    link(root / "folder", tmp_path / "outside")
+    link(root / "loop", root)
+    link(root / ".tehon", tmp_path / "outside")
     monkeypatch.chdir(root)
     assert open_corpus([]).paths == ["a.md"]
     assert sorted(path.name for path in (tmp_path / "outside").iterdir()) == ["secret.md", "tehon.toml"]

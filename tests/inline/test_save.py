@@ -1,7 +1,7 @@
 import codecs
 
 import pytest
-from disk import read_document
+from disk import link, read_document
 
 from tehon.errors import FileError
 from tehon.inline.save import save
@@ -36,7 +36,7 @@ def test_the_same_text_is_not_written(tmp_path):
 
 def test_a_symlink_stays_and_its_target_is_written(tmp_path):
     (tmp_path / "a.md").write_text("a")
-    (tmp_path / "link.md").symlink_to("a.md")
+    link(tmp_path / "link.md", "a.md")
     save(tmp_path, read_document(tmp_path, "link.md"), "b", "utf-8")
     assert (tmp_path / "link.md").is_symlink()
     assert (tmp_path / "a.md").read_text() == "b"

@@ -15,6 +15,9 @@ from tehon.judges import Request, open_judge
 
 PYTHON = shlex.quote(sys.executable)
 PLAN = Request("r1", "計画\n")
+SLEEP = "[sys.executable, '-c', 'import time; time.sleep(60)']"
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX scripts, groups and signals")
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +32,7 @@ def script(code, arguments=""):
 
 def sleeping_family(folder, detached=False):
     return script(
-        f"child = subprocess.Popen(['sleep', '60'], start_new_session={detached})\n"
+        f"child = subprocess.Popen({SLEEP}, start_new_session={detached})\n"
         f"open({str(folder / 'pids')!r}, 'w', 1).write(f'{{os.getpid()}} {{child.pid}}\\n')\n"
         "time.sleep(60)"
     )
@@ -59,6 +62,7 @@ def test_the_plan_goes_in_and_the_reply_comes_out_of_an_empty_folder():
     assert json.loads(reply.text) == ["計画\n", [], ["run", "", "$HOME", ";", "*"]]
 
 
+@posix_only
 def test_a_relative_program_and_a_variable():
     Path("judge").write_text('#!/bin/sh\necho "$GREETING"\n')
     Path("judge").chmod(0o755)
@@ -80,7 +84,7 @@ def test_an_edited_script_or_argument_is_another_judge():
 
 
 def test_a_program_that_does_not_read_a_long_plan():
-    assert open_judge("command:echo ok").ask(Request("r1", "x" * 2**21)).text == "ok\n"
+    assert open_judge(script("print('ok')")).ask(Request("r1", "x" * 2**21)).text.strip() == "ok"
 
 
 def test_a_failure_shows_the_end_of_its_errors_without_keys(monkeypatch):
@@ -119,11 +123,13 @@ def test_a_timeout_ends_the_whole_tree(tmp_path, detached):
     assert eventually(lambda: all(map(is_gone, family())))
 
 
+@posix_only
 def test_a_child_left_behind_neither_blocks_nor_survives():
-    reply = open_judge(script("print(subprocess.Popen(['sleep', '60']).pid)")).ask(PLAN)
+    reply = open_judge(script(f"print(subprocess.Popen({SLEEP}).pid)")).ask(PLAN)
     assert eventually(lambda: is_gone(int(reply.text)))
 
 
+@posix_only
 @pytest.mark.parametrize("pool", ["ThreadPoolExecutor", "ThreadPool"])  # joined at exit, and daemons
 @pytest.mark.parametrize(("name", "detached"), [("SIGINT", True), ("SIGTERM", False), ("SIGKILL", False)])
 def test_the_tree_ends_with_tehon(tmp_path, pool, name, detached):

@@ -1,4 +1,5 @@
 import pytest
+from disk import link
 
 from tehon.errors import JudgeError, JudgeUnavailable, ReplyPending
 from tehon.judges import Request, open_judge
@@ -33,7 +34,7 @@ def test_symlinks_lead_nowhere_outside_the_folder(tmp_path):
     private.write_text("mine")
     plans.mkdir()
     for name in ("r1.plan.md", "r1.reply.md"):
-        (plans / name).symlink_to(private)
+        link(plans / name, private)
     with pytest.raises(JudgeError, match="outside"):
         open_judge(f"folder:{plans}").ask(PLAN)
     assert private.read_text() == "mine"

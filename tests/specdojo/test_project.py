@@ -1,5 +1,5 @@
 import pytest
-from disk import read_document, real_corpus
+from disk import link, read_document, real_corpus
 from specdojo.made import (
     BASE,
     PLAN,
@@ -158,7 +158,7 @@ def test_nothing_outside_the_root_is_read(tmp_path):
     root = tmp_path / "root"
     make_project(root)
     (root / VIEWPOINTS).rename(tmp_path / "outside.yaml")
-    (root / VIEWPOINTS).symlink_to(tmp_path / "outside.yaml")
+    link(root / VIEWPOINTS, tmp_path / "outside.yaml")
     with pytest.raises(UsageError, match="outside the root"):
         rubric(root)
 

@@ -138,9 +138,7 @@ def test_version_help_and_completion(repo):
 
 
 def test_since_gates_only_on_what_the_change_brought(repo):
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
-    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
-        subprocess.run([*git, *arguments], check=True)
+    commit(repo.root)
     repo.edit(GAPS, "is TBD.", "is 40 requests.")
     document = repo.graded("--since", "HEAD", "--fail-on", "needs-work")
     assert [finding["new"] for finding in document["findings"]] == [False]
@@ -170,7 +168,7 @@ def test_dismissing_a_judges_finding_gives_its_level_back(repo):
 
 
 def test_the_hooks_command_on_a_first_commit_skips_what_is_excluded(repo):
-    subprocess.run(["git", "init", "-q"], check=True)
+    git(repo.root, "init")
     repo.write("tehon.toml", 'exclude = ["runbooks/"]\n')
     command = ("--force-exclude", "--since", "HEAD", "--fail-on", "needs-work")
     assert repo.graded(GAPS, RUNBOOK, *command, exits=1)["path"] == GAPS

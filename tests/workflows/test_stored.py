@@ -5,6 +5,7 @@ import os
 import shutil
 
 import pytest
+from disk import link
 from repository import DRAFT, GAPS, GOOD, RUNBOOK, VIEWPOINTS, judged_findings, reply
 
 
@@ -206,7 +207,7 @@ def test_history_is_bounded(repo):
 
 def test_nothing_is_written_through_a_state_folder_that_leaves_the_root(repo, tmp_path):
     (tmp_path / "elsewhere").mkdir()
-    (repo.root / ".tehon").symlink_to(tmp_path / "elsewhere")
+    link(repo.root / ".tehon", tmp_path / "elsewhere")
     assert (
         "outside the root"
         in repo.run("apply", DRAFT, "--analysis-from", "-", "--by", "a", input=reply(), exits=3).stderr
@@ -257,5 +258,5 @@ def test_inline_passes_over_a_template_whose_front_matter_is_still_to_be_filled(
 def test_a_moved_document_keeps_its_grade_though_a_link_stays_behind(repo):
     repo.apply(reply())
     (repo.root / DRAFT).rename(repo.root / "adr/0010-moved.md")
-    (repo.root / DRAFT).symlink_to("0010-moved.md")
+    link(repo.root / DRAFT, "0010-moved.md")
     assert repo.graded("adr/0010-moved.md")["score"] == 100

@@ -1,5 +1,6 @@
 """Results to standard output or a file; progress, warnings and errors to standard error."""
 
+import errno
 import os
 import sys
 import time
@@ -22,6 +23,8 @@ WRONG_USAGE = 2
 INCOMPLETE = 3
 INTERRUPTED = 130
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
 
 def show(text: str | Iterable[str], output: Path | None = None) -> None:
     from tehon.files import named_errors, write_bytes
@@ -41,7 +44,7 @@ def show(text: str | Iterable[str], output: Path | None = None) -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # A reader that closes the pipe has seen enough. The exit code still tells how the work went.
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in _CLOSED_PIPE:
             with named_errors("standard output", "written"):
                 raise
 

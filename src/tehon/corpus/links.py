@@ -2,8 +2,6 @@
 
 import os
 import posixpath
-import stat
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +13,7 @@ from tehon.corpus.roles import stem
 from tehon.documents.document import SUFFIXES
 from tehon.documents.sections import letters
 from tehon.errors import FileError
-from tehon.files import inside
+from tehon.files import composed, inside
 from tehon.specdojo import layout
 
 _PAGE_ENDINGS = (*SUFFIXES, "/index.md", "/_index.md", "/README.md")
@@ -94,23 +92,25 @@ class Links:
     def _is_there(self, path: str) -> bool:
         if path not in self._exists:
             try:
-                forms = {path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)}
-                self._exists[path] = any(map(self._is_on_disk, forms))
+                self._exists[path] = path == "." or self._is_on_disk(path)
             except FileError:
                 self._exists[path] = True  # outside the root: unchecked, not dead
-            except ValueError:
+            except (OSError, ValueError):
                 self._exists[path] = False
         return self._exists[path]
 
     def _is_on_disk(self, path: str) -> bool:
-        """Following links costs a call for each step of a path, so a folder's are followed once."""
+        """Looked up by name in its folder: Windows and macOS open spellings that a web server would not."""
         folder, name = posixpath.split(path)
-        real = self._corpus.once(("real folder", folder), lambda: inside(self._corpus.root, folder))
-        try:
-            linked = stat.S_ISLNK(os.lstat(f"{real}/{name}").st_mode)
-        except OSError:
+        if folder and not self._is_there(folder):
             return False
-        return not linked or os.path.lexists(inside(self._corpus.root, path))
+        entry = self._corpus.once(("entries", folder), lambda: self._entries(folder)).get(composed(name))
+        if entry is None:
+            return False
+        return not entry.is_symlink() or os.path.lexists(inside(self._corpus.root, path))
+
+    def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
+        return {composed(entry.name): entry for entry in os.scandir(inside(self._corpus.root, folder))}
 
     def fragments(self, path: str) -> Fragments | None:
         """None where `path` is no readable document."""

@@ -1,6 +1,7 @@
 """Opening a corpus: the root, its configuration, and the documents that were asked for."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from tehon.corpus.store import Store
 from tehon.corpus.walk import BAD_NAME, Walk, is_document
 from tehon.documents.document import SUFFIXES
 from tehon.errors import UsageError
-from tehon.files import as_saved
+from tehon.files import as_listed, as_saved
 from tehon.specdojo import layout
 
 _ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
@@ -35,6 +36,7 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
         if not _real(place).is_relative_to(root):
             raise UsageError(f"{given}: is outside the root, {root}. Grade it separately, or widen --root.")
         path = _real(place).relative_to(root).as_posix()
+        path = path if path in files else as_listed(root, root / path)
         if path.encode(errors="replace").decode() != path:
             raise UsageError(f"{given}: {BAD_NAME}")
         if force_exclude and path not in files and not place.is_dir():
@@ -51,7 +53,8 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
 
 
 def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+    # Windows takes no / in a path written \\?\C:\docs, as some programs hand it over.
+    return Path(re.sub(r"^\\\\\?\\(?=\w:)", "", os.path.realpath(path)))
 
 
 def _locate(path: Path, root: Path | None, here: Path) -> Path:

@@ -34,7 +34,8 @@ def run(
     ):
         source.write(stdin)
         source.seek(0)
-        env = os.environ | variables | {"PWD": folder}
+        # On Windows a Python script would read its input in a legacy code page, and garble it unnoticed.
+        env = os.environ | {"PYTHONIOENCODING": "utf-8"} | variables | {"PWD": folder}
         process = subprocess.Popen(
             argv, stdin=source, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
         )

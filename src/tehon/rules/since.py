@@ -9,7 +9,7 @@ from tehon.corpus.walk import is_document
 from tehon.documents.document import Document, split_lines
 from tehon.documents.sections import squeeze
 from tehon.errors import FileError
-from tehon.files import decode, inside, read_bytes
+from tehon.files import decode, exists_inside, inside, read_bytes
 from tehon.findings import JUDGE, Finding, harshest
 from tehon.rules import git
 from tehon.rules.check import check
@@ -95,7 +95,7 @@ def changes_since(corpus: Corpus, ref: str) -> Changes:
     edited = [path for path in differing if path in files]
     added = [path for path in differing if path not in files]
     gone = [
-        p for p in files if p not in corpus.summaries and is_document(p) and not (corpus.root / p).exists()
+        p for p in files if p not in corpus.summaries and is_document(p) and not exists_inside(corpus.root, p)
     ]
     objects = git.read_objects(corpus.root, [files[path] for path in (*edited, *gone)])
     before = {path: _text(corpus, objects[files[path]]) for path in (*edited, *gone)}

@@ -56,7 +56,9 @@ def read_catalog(root: Path, folder: str, encoding: str) -> dict[str, Entry]:
 
 
 def _as_saved(root: Path, path: str) -> str:
-    return path if path.isascii() else as_saved(root / path).relative_to(root).as_posix()
+    if path.isascii() or not (root / path).is_relative_to(root):
+        return path
+    return as_saved(root / path).relative_to(root).as_posix()
 
 
 def _items(group: _Group, base: str) -> Iterator[tuple[str, _Item]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from tehon.answers.markers import plan_id_in
 from tehon.documents.document import Document, split_lines
 from tehon.errors import ReplyError, UsageError, as_usage_error
-from tehon.files import read_text
+from tehon.files import exists_inside, read_text
 from tehon.records.runs import RUNS, SavedPlan
 from tehon.workflows.workspace import Workspace
 
@@ -56,7 +56,7 @@ def _by_id(workspace: Workspace, document: Document, plan_id: str) -> SavedPlan:
     saved = workspace.runs.plan(plan_id, document.name)
     if saved is None:
         raise ReplyError(f"plan {plan_id} is not in {RUNS}/. Apply it where it was written, or plan again.")
-    moved = not (workspace.root / saved.path).exists()
+    moved = not exists_inside(workspace.root, saved.path)
     if saved.path != document.path and not moved:
         raise ReplyError(f"plan {plan_id} is for {saved.path}. Apply the reply to that document.")
     return saved
