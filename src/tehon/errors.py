@@ -45,10 +45,6 @@ class NoRoom(JudgeError):
     """The context is too small for even a part of the document."""
 
 
-class ReplyCut(JudgeError):
-    """The answer ran into the token limit."""
-
-
 class ReplyPending(JudgeError):
     """The plan was handed over, and its reply is not there yet."""
 

@@ -136,17 +136,6 @@ def as_saved(path: Path) -> Path:
     return found
 
 
-def as_listed(root: Path, place: Path) -> str:
-    """The path from the root as its folders spell it. macOS also opens other letter cases and forms."""
-    found = root
-    for name in place.relative_to(root).parts:
-        with suppress(OSError):
-            if name not in (names := os.listdir(found)):  # noqa: PTH208 (only names are wanted)
-                name = next((it for it in names if composed(it).lower() == composed(name).lower()), name)
-        found /= name
-    return found.relative_to(root).as_posix()
-
-
 def inside(root: Path, relative: str | Path) -> Path:
     """A path that the repository chose, refused if it or a symlink on the way leaves the root."""
     path = root / relative

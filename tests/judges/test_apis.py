@@ -7,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from fake_server import Answer, Raw, Status, in_turn, schema
 
-from tehon.errors import ContextOverflow, JudgeError, ReplyCut
+from tehon.errors import ContextOverflow, JudgeError
 from tehon.judges import Request, Usage, open_judge
+from tehon.judges.protocol import ReplyCut
 
 REQUEST = Request("r1", "Is it clear?", "The document.", max_tokens=300)
 

@@ -18,8 +18,9 @@ from fake_server import (
     shared,
 )
 
-from tehon.errors import ContextOverflow, JudgeError, JudgeUnavailable, ReplyCut
+from tehon.errors import ContextOverflow, JudgeError, JudgeUnavailable
 from tehon.judges import Request, open_judge, wire
+from tehon.judges.protocol import ReplyCut
 
 KEY = "made-up-0123456789abcdef"
 SCHEMA = {

@@ -4,9 +4,10 @@ import os
 
 import pytest
 
-from tehon.errors import ContextOverflow, JudgeUnavailable, ReplyCut
+from tehon.errors import ContextOverflow, JudgeUnavailable
 from tehon.judges import Request, open_judge
 from tehon.judges.checkup import check
+from tehon.judges.protocol import ReplyCut
 
 URL = os.environ.get("TEHON_TEST_OLLAMA", "").rstrip("/")
 pytestmark = pytest.mark.skipif(

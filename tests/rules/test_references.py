@@ -1,4 +1,5 @@
 import json
+import os
 import unicodedata
 
 import pytest
@@ -63,6 +64,17 @@ def test_live_or_unchecked_links(tmp_path, link):
 )
 def test_dead_links(tmp_path, link, expected):
     assert linking(tmp_path, link) == [expected]
+
+
+def test_a_link_into_a_folder_that_cannot_be_listed_is_unchecked(tmp_path, monkeypatch):
+    def listing(folder, scandir=os.scandir):
+        if str(folder).endswith(".private"):  # no mode keeps root out
+            raise PermissionError
+        return scandir(folder)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", listing)
+        assert linking(tmp_path, "![a](.private/a.png)", **{"adr/.private/a.png": ""}) == []
 
 
 def test_links_that_a_site_resolves_are_one_note(tmp_path):

@@ -1,9 +1,11 @@
 """A SpecDojo project with its own rubric, through the commands."""
 
+import json
+
 import pytest
 import yaml
-from fake_server import question
-from repository import Repository, reply, sound, via
+from fake_server import question, schema
+from repository import Repository, defect, reply, sound, via
 from specdojo.made import BASE, PLAN, VIEWPOINTS, make_project, viewpoint, viewpoints_file, write
 
 RESULT = f"{BASE}/execution/grade/results/shop.plan.yaml"
@@ -37,6 +39,23 @@ def test_a_rerun_asks_for_a_done_criterion_that_had_no_answer(shop, server):
     for _ in range(2):
         assert len(shop.graded(PLAN, *via(server))["done_criteria"]) == 2
     assert ["Gives a date" in question(body) for body in server.requests] == [True]
+
+
+def test_a_rerun_leaves_the_criteria_of_a_joint_answer_as_they_were(shop, server):
+    def first(body):
+        names = [name for name in schema(body)["required"] if name != "DC-002"]
+        unmet = {"DC-001": json.loads(sound(body, defect("Somebody orders", "No owner.")))}
+        return (
+            json.dumps(dict.fromkeys(names, json.loads(sound(body))) | unmet) if "DC-001" in names else "{}"
+        )
+
+    server.handler = first
+    shop.run("grade", PLAN, *via(server), "--together", exits=3)
+    server.requests.clear()
+    server.handler = sound
+    criteria = shop.graded(PLAN, *via(server), "--together")["done_criteria"]
+    assert [it["status"] for it in criteria] == ["unsatisfied", "satisfied"]
+    assert len(server.requests) == 1
 
 
 def test_a_document_that_no_judged_viewpoint_covers_does_not_pass_unread(shop, server):

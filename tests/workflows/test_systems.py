@@ -8,15 +8,15 @@ import pytest
 from repository import DRAFT, GAPS, GOOD, Agent, reply
 
 import tehon
-from tehon.files import as_listed
+from tehon.corpus.spelling import Spelling
 
 windows_only = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows")
 
 
 def test_a_name_is_spelled_as_its_folder_lists_it(repo):
     repo.write("Docs/カ\u3099イド.md", "")
-    assert as_listed(repo.root, repo.root / "DOCS/ガイド.MD") == "Docs/カ\u3099イド.md"
-    assert as_listed(repo.root, repo.root / "docs/absent/a.md") == "Docs/absent/a.md"
+    assert Spelling(repo.root).of(repo.root / "DOCS/ガイド.MD") == "Docs/カ\u3099イド.md"
+    assert Spelling(repo.root).of(repo.root / "docs/absent/a.md") == "Docs/absent/a.md"
 
 
 def test_another_letter_case_names_the_same_document(repo):

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from fake_server import Answer, Status, question, schema, shared
+from fake_server import Answer, Hang, Status, question, schema, shared
 from jsonschema import validate
-from repository import DRAFT, GOOD, VIEWPOINTS, defect, judged_findings, sound, via, viewpoint_of
+from repository import DRAFT, GOOD, RUNBOOK, VIEWPOINTS, defect, judged_findings, sound, via, viewpoint_of
 
 from tehon.judges import anthropic, openai
 
@@ -14,6 +14,13 @@ VAGUE = defect("soon enough", "Give a time.", type="defect", contradicts="")
 
 def names_in(body):
     return [line[3:] for line in question(body).split("\n") if line.startswith("## ")]
+
+
+def lengthen(repo):
+    steps = "".join(
+        f"\n## Step {n}\n\n{f'Check locker {n} and write down its state. ' * 40}\n" for n in range(30)
+    )
+    repo.write(DRAFT, repo.read(DRAFT) + steps)
 
 
 def answering(**special):
@@ -81,8 +88,51 @@ def test_only_an_answer_that_does_not_hold_is_asked_again(repo, server, bad):
 )
 def test_a_failed_joint_request_loses_no_run(repo, server, failure):
     server.handler = lambda body: failure if names_in(body) else answering()(body)
-    assert repo.graded(DRAFT, *via(server), "--together")["score"] == 91
+    report = repo.json("grade", DRAFT, *via(server), "--together")
+    assert report["documents"][0]["score"] == 91
     assert [viewpoint_of(body) for body in server.requests[1:]] == VIEWPOINTS
+    (warning,) = report["warnings"]
+    assert warning.startswith(DRAFT) and "--apart" in warning
+
+
+def test_a_cut_joint_answer_is_counted_and_not_asked_for_again(repo, server):
+    cut = Answer("{", cut=True, output_tokens=12_000)
+    server.handler = lambda body: cut if names_in(body) else answering()(body)
+    arguments = ("grade", DRAFT, *via(server), "--together", "--max-tokens", 20_000)
+    usage = repo.json(*arguments, exits=3)["usage"]
+    assert usage["output_tokens"] > 12_000
+    assert usage["requests"] == len(server.requests) < 1 + len(VIEWPOINTS)
+    server.handler = answering()
+    assert repo.graded(*arguments[1:])["score"] == 91
+
+
+def test_a_resumed_long_document_does_not_repeat_a_joint_request_that_failed(repo, server):
+    lengthen(repo)
+    server.handler = lambda body: Answer("{", cut=True) if names_in(body) else sound(body)
+    arguments = ("grade", DRAFT, *via(server), "--together", "--context-size", 12_000)
+    repo.run(*arguments, "--max-tokens", 25_000, exits=3)
+    repo.run(*arguments)
+    assert len({json.dumps(body) for body in server.requests}) == len(server.requests)
+
+
+def test_a_judge_that_was_out_of_order_is_asked_jointly_again(repo, server):
+    server.handler = lambda body: "Warming up."
+    repo.run("grade", DRAFT, *via(server), "--together", exits=3)
+    server.handler = answering()
+    assert repo.json("grade", DRAFT, *via(server), "--together")["usage"]["requests"] == 1
+
+
+def test_joint_requests_that_time_out_do_not_stop_the_run(repo, server):
+    server.handler = lambda body: Hang() if names_in(body) else sound(body)
+    report = repo.json("grade", "adr", "--limit", 4, "--jobs", 4, *via(server), "--together", "--timeout", 2)
+    assert [it["score"] is not None for it in report["documents"]] == [True] * 4
+
+
+def test_a_context_too_small_for_it_is_asked_apart(repo, server):
+    server.handler = sound
+    arguments = ("runbooks/drain-notification-backlog.md", "--reference", RUNBOOK, "--context-size", 4096)
+    assert repo.graded(*arguments, *via(server), "--together")["score"] == 100
+    assert not any(map(names_in, server.requests))
 
 
 def test_a_run_that_stops_keeps_the_joint_answers(repo, server):
@@ -95,10 +145,7 @@ def test_a_run_that_stops_keeps_the_joint_answers(repo, server):
 
 
 def test_a_long_document_takes_a_request_a_part_and_the_dry_run_says_so(repo, server):
-    steps = "".join(
-        f"\n## Step {n}\n\n{f'Check locker {n} and write down its state. ' * 40}\n" for n in range(30)
-    )
-    repo.write(DRAFT, repo.read(DRAFT) + steps)
+    lengthen(repo)
     server.handler = answering(verifiability={"evidence": "Check locker", "findings": []})
     arguments = ("grade", DRAFT, *via(server), "--together", "--context-size", 12_000)
     estimate = repo.json(*arguments, "--dry-run")["estimate"]["requests"]

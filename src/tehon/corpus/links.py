@@ -93,8 +93,8 @@ class Links:
         if path not in self._exists:
             try:
                 self._exists[path] = path == "." or self._is_on_disk(path)
-            except FileError:
-                self._exists[path] = True  # outside the root: unchecked, not dead
+            except (FileError, PermissionError):
+                self._exists[path] = True  # outside the root, or out of sight: unchecked, not dead
             except (OSError, ValueError):
                 self._exists[path] = False
         return self._exists[path]

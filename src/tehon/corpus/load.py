@@ -7,11 +7,12 @@ from pathlib import Path
 
 from tehon.config import CONFIG_FILE, load_config
 from tehon.corpus.corpus import Corpus
+from tehon.corpus.spelling import Spelling
 from tehon.corpus.store import Store
 from tehon.corpus.walk import BAD_NAME, Walk, is_document
 from tehon.documents.document import SUFFIXES
 from tehon.errors import UsageError
-from tehon.files import as_listed, as_saved
+from tehon.files import as_saved
 from tehon.specdojo import layout
 
 _ROOT_MARKERS = (CONFIG_FILE, layout.MARKER, ".git")
@@ -31,12 +32,13 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
     specdojo = (root / layout.MARKER).is_dir()
     walk = Walk(root, config.exclude, layout.LEFT_OUT_FOLDERS if specdojo else ())
     files = set(walk.files())
+    spelling = Spelling(root)
     selected: set[str] = set()
     for given, place in places.items():
         if not _real(place).is_relative_to(root):
             raise UsageError(f"{given}: is outside the root, {root}. Grade it separately, or widen --root.")
         path = _real(place).relative_to(root).as_posix()
-        path = path if path in files else as_listed(root, root / path)
+        path = path if path in files else spelling.of(root / path)
         if path.encode(errors="replace").decode() != path:
             raise UsageError(f"{given}: {BAD_NAME}")
         if force_exclude and path not in files and not place.is_dir():

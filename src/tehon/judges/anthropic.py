@@ -85,14 +85,15 @@ class AnthropicJudge(ApiJudge["anthropic.Anthropic"]):
         # Naming the timeout stops the client from insisting on a stream when the limit is high.
         raw = self._send(lambda c: c.messages.with_raw_response.create(**body, timeout=c.timeout))
         message = parse(raw.http_response.content, _Message)
+        usage = message.usage.counted()
         if message.stop_reason == "max_tokens":
-            raise self._cut(f"the {limit}-token limit")
+            raise self._cut(f"the {limit}-token limit", usage)
         if message.stop_reason == "model_context_window_exceeded":
-            raise self._cut("the limit of its context")
+            raise self._cut("the limit of its context", usage)
         if message.stop_reason == "refusal":
             raise JudgeError(f"{self._who} declined to answer. Try another model.")
         text = "".join(block.text for block in message.content if block.type == "text")
-        return Reply(text, message.usage.counted())
+        return Reply(text, usage)
 
 
 def _prompt(request: Request) -> dict[str, Any]:

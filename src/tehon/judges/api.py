@@ -12,11 +12,11 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from tehon.errors import JudgeError, JudgeUnavailable, ReplyCut
+from tehon.errors import JudgeError, JudgeUnavailable
 from tehon.files import digest
 from tehon.judges import failures, wire
 from tehon.judges.endpoint import Endpoint
-from tehon.judges.protocol import Reply, Request
+from tehon.judges.protocol import Reply, ReplyCut, Request, Usage
 from tehon.judges.schemas import loosened
 from tehon.judges.secrets import hide, safe_line
 from tehon.judges.settings import Setup
@@ -72,7 +72,8 @@ class ApiJudge(ABC, Generic[Client]):
         return self._settings.context_size or self._once("context size", self._learn_context_size)
 
     def ask(self, request: Request) -> Reply:
-        reply = self._explained(partial(self._ask_with_accepted_schema, request))
+        # That all viewpoints at once took too long does not say that the server has hung.
+        reply = self._explained(partial(self._ask_with_accepted_schema, request), lenient=request.once)
         # Replies are stored. A short key is a placeholder such as "ollama", and may be an ordinary word.
         return replace(reply, text=hide(reply.text, (s for s in self._endpoint.secrets if len(s) >= 16)))
 
@@ -140,11 +141,11 @@ class ApiJudge(ABC, Generic[Client]):
         self._has_answered, self._timeouts = True, 0
         return result
 
-    def _explained(self, work: Callable[[], T]) -> T:
+    def _explained(self, work: Callable[[], T], *, lenient: bool = False) -> T:
         try:
             return work()
         except wire.TimedOut:
-            self._timeouts += 1
+            self._timeouts += not lenient
             kind = JudgeUnavailable if self._timeouts >= TIMEOUTS_IN_A_ROW else JudgeError
             error = kind(
                 f"{self._who} timed out after {self._settings.timeout:g} s. "
@@ -158,9 +159,9 @@ class ApiJudge(ABC, Generic[Client]):
     def _safe(self, text: str) -> str:
         return safe_line(text, self._endpoint.secrets)
 
-    def _cut(self, limit: str) -> ReplyCut:
+    def _cut(self, limit: str, usage: Usage) -> ReplyCut:
         return ReplyCut(
-            f"The answer of {self._who} was cut off at {limit}. Try another model or context size."
+            f"The answer of {self._who} was cut off at {limit}. Try another model or context size.", usage
         )
 
 

@@ -6,8 +6,7 @@ import time
 import msgspec
 from msgspec import Struct
 
-from tehon.errors import ReplyCut
-from tehon.judges.protocol import Judge, Request, Usage
+from tehon.judges.protocol import Judge, ReplyCut, Request, Usage
 
 _SHARED = "You are checking a short document. Its only line is:\n\nRestart the server. サーバーを再起動する。"
 _LINES = ["Restart the server.", "サーバーを再起動する。"]

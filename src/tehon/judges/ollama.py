@@ -71,7 +71,7 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
             )
         except wire.Refusal as refusal:
             if "token repeat limit" in str(refusal):
-                raise self._cut(_REPETITION) from None
+                raise self._cut(_REPETITION, Usage(requests=1)) from None
             if not refusal.objects_to("context length"):
                 raise
             raise self._overflow(context) from None
@@ -82,10 +82,10 @@ class OllamaJudge(ApiJudge["ollama.Client"]):
         if answer.done_reason == "length" or usage.prompt_tokens + usage.output_tokens > context:
             full = usage.output_tokens < limit
             raise self._cut(
-                f"the limit of its {context}-token context" if full else f"the {limit}-token limit"
+                f"the limit of its {context}-token context" if full else f"the {limit}-token limit", usage
             )
         if not answer.done:
-            raise self._cut(_REPETITION)
+            raise self._cut(_REPETITION, usage)
         return Reply(answer.message.content or "", usage)
 
     def _call(self, call: Callable[["ollama.Client"], T]) -> T:

@@ -75,7 +75,7 @@ class OpenAIJudge(ApiJudge["openai.OpenAI"]):
         choice = completion.choices[0]
         if choice.finish_reason == "length":
             full = 0 < completion.counted().output_tokens < limit
-            raise self._cut("the limit of its context" if full else f"the {limit}-token limit")
+            raise self._cut("the limit of its context" if full else f"the {limit}-token limit", usage)
         if choice.message.refusal or choice.finish_reason in ("content_filter", "error"):
             why = self._safe(choice.message.refusal or str(choice.finish_reason))
             raise JudgeError(f"{self._who} declined to answer ({why}). Try another model.")

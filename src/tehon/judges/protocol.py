@@ -4,6 +4,8 @@ from typing import Any, Protocol
 
 from msgspec import Struct
 
+from tehon.errors import JudgeError
+
 
 class Request(Struct, frozen=True):
     """One call to a judge.
@@ -43,6 +45,14 @@ class Usage(Struct, frozen=True):
 class Reply(Struct, frozen=True):
     text: str
     usage: Usage = Usage(requests=1)
+
+
+class ReplyCut(JudgeError):
+    """The answer ran into the token limit. Its tokens are spent all the same."""
+
+    def __init__(self, message: str, usage: Usage) -> None:
+        super().__init__(message)
+        self.usage = usage
 
 
 class Judge(Protocol):

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tehon.errors import ContextOverflow, FileError, JudgeUnavailable
 from tehon.files import digest, read_bytes, scratch_folder, write_bytes
-from tehon.judges.protocol import Judge, Request, Usage
+from tehon.judges.protocol import Judge, ReplyCut, Request, Usage
 from tehon.plans.material import DEFAULT_CONTEXT
 from tehon.plans.text import tokens
 
@@ -105,14 +105,20 @@ class Asker:
         except JudgeUnavailable as error:
             self._unavailable = error
             raise
+        except ReplyCut as error:
+            self._meter.settle(cost, error.usage, "")
+            raise
         self._meter.settle(cost, reply.usage, reply.text)
         text = reply.text.encode(errors="replace").decode()
+        self.keep(request, text)
+        return text
+
+    def keep(self, request: Request, text: str) -> None:
         if self._cache:
             with suppress(FileError):  # The grade matters more, and has its own error if it cannot be kept.
                 write_bytes(
                     self._cache / self._key(request), msgspec.json.encode(_Cached(text)), durable=False
                 )
-        return text
 
     def forget(self, requests: Iterable[Request]) -> None:
         """Replies that led nowhere, so that the next run asks again."""

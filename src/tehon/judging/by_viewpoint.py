@@ -1,7 +1,4 @@
-"""Asking a structured judge: one viewpoint a request, in sequence, so that its prompt cache is used.
-
-With `together` one request asks them all, and only those that it leaves open are asked singly.
-"""
+"""Asking a structured judge: one viewpoint a request, in sequence, so that its prompt cache is used."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,29 +6,20 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from tehon.answers.answer import Answer
-from tehon.answers.structured import (
-    answer_schema,
-    bounds_for,
-    joint_schema,
-    line_choices,
-    parse_joint,
-    parse_structured,
-)
+from tehon.answers.structured import answer_schema, bounds_for, line_choices, parse_structured
 from tehon.answers.verify import Verified, Verifier
-from tehon.errors import ContextOverflow, JudgeError, JudgeUnavailable, ReplyCut, ReplyError
+from tehon.errors import JudgeError, ReplyError
 from tehon.grades.grade import CriterionAnswer, ReferenceView
-from tehon.judges.protocol import Request
+from tehon.judges.protocol import ReplyCut, Request
 from tehon.judging.asker import Asker
 from tehon.judging.outcome import Outcome
-from tehon.plans.chat import fit_chat, joint_question, questions, shared_text
+from tehon.plans.chat import fit_chat, questions, shared_text
 from tehon.plans.material import Material
 from tehon.plans.parts import Part
 from tehon.plans.plan import Plan
 from tehon.plans.text import tokens
 
 _ATTEMPTS = 3
-# Most viewpoints have few findings, so a joint answer gets the room of this many full ones.
-_JOINT_ROOM = 3
 
 
 @dataclass
@@ -39,17 +27,11 @@ class ByViewpoint:
     plan: Plan
     context_size: int
     view: ReferenceView | None
-    together: bool = False
 
     def __post_init__(self) -> None:
         self._bounds = bounds_for(self.context_size)
         self._questions = questions(self.plan, self.context_size)
-        self.together &= len(self._questions) > 1
-        if self.together:
-            exchange = tokens(joint_question(self.plan, self._questions)) + self._bounds.tokens * _JOINT_ROOM
-        else:
-            exchange = max(map(tokens, self._questions.values()), default=0) + self._bounds.tokens
-        self.material: Material = fit_chat(self.plan, self.context_size, exchange, self.view)
+        self.material: Material = fit_chat(self.plan, self.context_size, self._exchange_tokens(), self.view)
         self._shared = {
             part.number: shared_text(self.plan, self.material, part, self.context_size)
             for part in self.material.parts
@@ -60,8 +42,6 @@ class ByViewpoint:
 
     def requests(self) -> Iterator[Request]:
         """What is sent if every answer holds at once."""
-        if self.together:
-            return (self._joint_request(part, [*self._questions]) for part in self.material.parts)
         return (self._request(part, name) for part in self.material.parts for name in self._questions)
 
     def run(self, asker: Asker, outcome: Outcome) -> None:
@@ -87,25 +67,7 @@ class ByViewpoint:
             )
 
     def _answers(self, asker: Asker, outcome: Outcome, part: Part, names: list[str]) -> Iterator[Verified]:
-        got = self._joint_answers(asker, outcome, part, names) if self.together and names else {}
-        yield from got.values()
-        yield from (self._answer(asker, outcome, part, name) for name in names if name not in got)
-
-    def _joint_answers(
-        self, asker: Asker, outcome: Outcome, part: Part, names: list[str]
-    ) -> dict[str, Verified]:
-        """Those that hold."""
-        request = self._joint_request(part, names)
-        try:
-            text = asker.ask(request)
-            outcome.exchanges.append((request, text))
-            answers = [self._verified(answer, part) for answer in parse_joint(text, names)]
-        except (JudgeUnavailable, ContextOverflow):
-            raise
-        except (JudgeError, ReplyError):  # Smaller requests may succeed, or else say what is wrong.
-            return {}
-        outcome.dropped += sum(it.dropped for it in answers if it.level is None)
-        return {it.viewpoint: it for it in answers if it.level is not None}
+        return (self._answer(asker, outcome, part, name) for name in names)
 
     def _answer(self, asker: Asker, outcome: Outcome, part: Part, name: str) -> Verified:
         sent: list[Request] = []
@@ -137,15 +99,8 @@ class ByViewpoint:
         own = {n for n, it in enumerate(self.plan.earlier, 1) if it.viewpoint == answer.viewpoint}
         return replace(verified, resolved=tuple(own.intersection(verified.resolved)))
 
-    def _joint_request(self, part: Part, names: list[str]) -> Request:
-        return Request(
-            self.plan.id,
-            joint_question(self.plan, {name: self._questions[name] for name in names}),
-            self._shared[part.number],
-            joint_schema(names, answer_schema(self._bounds, earlier=len(self.plan.earlier))),
-            self._bounds.tokens * _JOINT_ROOM,
-            once=True,
-        )
+    def _exchange_tokens(self) -> int:
+        return max(map(tokens, self._questions.values()), default=0) + self._bounds.tokens
 
     def _request(self, part: Part, name: str, *, tightest: bool = False) -> Request:
         bounds = bounds_for(self.context_size, tightest=tightest)

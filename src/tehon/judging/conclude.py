@@ -58,6 +58,8 @@ def conclude(
             dropped=begun.dropped + judgement.dropped,
             corrections=(*begun.corrections, *judgement.corrections),
             unsupported=tuple(dict.fromkeys((*begun.unsupported, *judgement.unsupported))),
-            done_criteria=judgement.done_criteria or begun.done_criteria,
+            done_criteria=tuple(
+                sorted((*begun.done_criteria, *judgement.done_criteria), key=lambda it: it.id)
+            ),
         )
     return judgement, added

@@ -1,11 +1,14 @@
 """Putting one plan to one judge, whatever its kind and its context size."""
 
+from contextlib import suppress
+
 from tehon.errors import ContextOverflow, JudgeError, NoRoom, ReplyError
 from tehon.grades.grade import ReferenceView
 from tehon.judges.protocol import Usage
 from tehon.judging.asker import Asker
 from tehon.judging.by_viewpoint import ByViewpoint
 from tehon.judging.outcome import Outcome
+from tehon.judging.together import Together
 from tehon.judging.whole_plan import WholePlan
 from tehon.plans.plan import Plan
 from tehon.plans.text import tokens
@@ -14,9 +17,12 @@ _REFITS = 6
 
 
 def _way(plan: Plan, asker: Asker, context_size: int, view: ReferenceView | None) -> ByViewpoint | WholePlan:
-    if asker.judge.structured:
-        return ByViewpoint(plan, context_size, view, asker.together)
-    return WholePlan(plan, context_size, view)
+    if not asker.judge.structured:
+        return WholePlan(plan, context_size, view)
+    if asker.together and len(plan.viewpoints) + len(plan.criteria) > 1:
+        with suppress(NoRoom):  # One question leaves more room.
+            return Together(plan, context_size, view)
+    return ByViewpoint(plan, context_size, view)
 
 
 def consult(plan: Plan, asker: Asker, view: ReferenceView | None = None) -> Outcome:

@@ -1,5 +1,6 @@
 """What came of putting one plan to a judge."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -24,6 +25,8 @@ class Outcome:
     # Findings dropped from answers that were then asked for again.
     dropped: int = 0
     error: TehonError | None = None
+    # Why asking all viewpoints in one request came to nothing.
+    joint_failure: str = ""
 
     def levels(self, viewpoints: Sequence[str]) -> dict[str, int]:
         """A viewpoint has a level once every part has given it one."""
@@ -35,8 +38,12 @@ class Outcome:
         return {name: min(levels) for name, levels in given.items() if len(levels) == parts}
 
     def done_criteria(self) -> tuple[CriterionAnswer, ...]:
-        """Met where any part meets it."""
-        ordered = sorted(self.criteria, key=lambda answer: answer.status == "satisfied")
+        """Met where any part meets it, and unmet once no part does."""
+        parts = Counter(answer.id for answer in self.criteria)
+        known = (
+            it for it in self.criteria if it.status == "satisfied" or parts[it.id] >= len(self.material.parts)
+        )
+        ordered = sorted(known, key=lambda answer: answer.status == "satisfied")
         return tuple(sorted({answer.id: answer for answer in ordered}.values(), key=lambda answer: answer.id))
 
     def resolved(self) -> set[int]:

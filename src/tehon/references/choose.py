@@ -9,9 +9,10 @@ from random import Random
 from typing import Literal
 
 from tehon.corpus.corpus import Corpus
+from tehon.corpus.spelling import Spelling
 from tehon.documents.document import Document
 from tehon.errors import UsageError, as_usage_error
-from tehon.files import as_listed, as_saved
+from tehon.files import as_saved
 from tehon.grades.grade import ReferenceView
 from tehon.structured import suggestion
 
@@ -45,7 +46,7 @@ def resolve_reference(corpus: Corpus, reference: str | Path) -> Document:
     # Unlike Path.is_file, this takes a text too long to be a file name.
     tried = map(as_saved, (Path(reference), corpus.root / reference))
     places = [place.resolve() for place in filter(os.path.isfile, tried)]
-    within = [as_listed(corpus.root, place) for place in places if place.is_relative_to(corpus.root)]
+    within = [Spelling(corpus.root).of(place) for place in places if place.is_relative_to(corpus.root)]
     path = within[0] if within else corpus.find(str(reference))
     if path is None and places:
         raise UsageError(f"--reference {reference} is outside the root {corpus.root}. Widen --root.")

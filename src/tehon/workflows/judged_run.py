@@ -1,6 +1,6 @@
 """A run with a judge: documents in parallel, resumable after any interruption."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import mode
 from typing import Literal
@@ -38,6 +38,7 @@ class JudgedRun:
         self._workspace = workspace
         self._dry_run = dry_run
         self._meter = Meter(max_tokens)
+        self._joint_failures: dict[str, str] = {}
         asked = (references.random, references.pool, references.seed, filters.shard, filters.target, fresh)
         self._key = digest(*(judge.identity for judge in judges), repr(asked), *workspace.corpus.selected)
         # An unfinished run keeps its token, so that it draws the same references when it is resumed.
@@ -65,6 +66,8 @@ class JudgedRun:
             if state.error:
                 unfinished.append(state)
                 finisher.problems.append(Problem.of(state.document.path, state.error))
+            elif state.joint_failure:
+                self._joint_failures[state.document.path] = state.joint_failure
             source: Literal["judged", "stored"] = "judged" if state.asked else "stored"
             with self._rounds.lock:
                 reference = next(iter(state.references), None)
@@ -83,12 +86,22 @@ class JudgedRun:
             finisher.problems.append(Problem.of(document.path, error))
         return finisher.finish(document, None, None, "stored", next(iter(references), None))
 
+    def _warnings(self) -> Iterator[str]:
+        if self._joint_failures:
+            path, cause = min(self._joint_failures.items())
+            more = f" and {len(self._joint_failures) - 1} more" if len(self._joint_failures) > 1 else ""
+            yield (
+                f"{path}{more}: one request for all viewpoints failed, so each was asked apart. "
+                f"--apart saves the attempt. The cause: {cause}"
+            )
+
     def describe(self, report: Report) -> Report:
         judge = self._rounds.first.judge
         language = mode(result.language for result in report.documents) if report.documents else "en"
         reference = any(result.reference for result in report.documents)
         return replace(
             report,
+            warnings=(*report.warnings, *self._warnings()),
             judge=judge.name,
             usage=self._meter.usage,
             cached_replies=self._meter.cached_replies,

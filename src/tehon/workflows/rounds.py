@@ -33,6 +33,7 @@ class Judged:
     judgement: Judgement | None = None
     asked: bool = False
     error: TehonError | None = None
+    joint_failure: str = ""
 
 
 @dataclass
@@ -120,7 +121,8 @@ class Rounds:
         open_viewpoints = tuple(it for it in plan.viewpoints if it.id not in answered)
         if not (open_viewpoints or self._criteria_are_open(state, asker, state.last)):
             return plan, conditions, None
-        criteria = () if len(state.last.done_criteria) == len(plan.criteria) else plan.criteria
+        decided = {it.id for it in state.last.done_criteria}
+        criteria = tuple(it for it in plan.criteria if it.id not in decided)
         return replace(plan, viewpoints=open_viewpoints, criteria=criteria), conditions, state.last
 
     def _step(self, state: Judged, asker: Asker, number: int, reference: Document | None) -> None:
@@ -129,6 +131,7 @@ class Rounds:
             plan, conditions, begun = self._plan(state, asker, reference)
         outcome = consult(plan, asker, self.view)
         state.asked, state.error = True, outcome.error
+        state.joint_failure = state.joint_failure or outcome.joint_failure
         same_text = bool(state.last and state.last.conditions.text_hash == document.text_hash)
         judgement, added = conclude(
             plan, outcome, conditions, same_text=same_text, trusted=asker.judge.trusted, begun=begun
