@@ -54,7 +54,7 @@ class CountingJudge:
         last_line = request.shared.rstrip().splitlines()[-2]
         answer = {"evidence": last_line[:20], "findings": []}
         return Reply(
-            json.dumps(dict.fromkeys(request.schema["required"], answer) if request.once else answer)
+            json.dumps(dict.fromkeys(request.schema["required"], answer) if request.joint else answer)
         )
 
 

@@ -26,8 +26,9 @@ def link(path, target):
     """The test is skipped where that is not allowed, as on Windows outside developer mode."""
     with suppress(OSError):
         path.symlink_to(target)
-    if not path.is_symlink():
+    if os.name == "nt" and not path.is_symlink():
         pytest.skip("needs symbolic links")
+    assert path.is_symlink()
 
 
 def read_document(root, path, encoding="utf-8"):

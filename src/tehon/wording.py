@@ -1,6 +1,7 @@
 """The product's sentences and phrase lists, kept in data/AREA.LANGUAGE.toml."""
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -19,3 +20,8 @@ def say(language: Language, name: str, /, **values: object) -> str:
     """The sentence named "AREA.KEY", with its {fields} filled in."""
     area, key = name.split(".", 1)
     return str(phrases(area, language)[key]).format(**values)
+
+
+def first_and_more(paths: Sequence[str]) -> str:
+    """How a warning names the documents that it is about."""
+    return f"{paths[0]} and {len(paths) - 1} more" if paths[1:] else paths[0]

@@ -84,7 +84,8 @@ def test_an_edited_script_or_argument_is_another_judge():
 
 
 def test_a_program_that_does_not_read_a_long_plan():
-    assert open_judge(script("print('ok')")).ask(Request("r1", "x" * 2**21)).text.strip() == "ok"
+    judge = open_judge(script("sys.stdout.buffer.write(b'ok\\n')"))
+    assert judge.ask(Request("r1", "x" * 2**21)).text == "ok\n"
 
 
 def test_a_failure_shows_the_end_of_its_errors_without_keys(monkeypatch):

@@ -23,6 +23,7 @@ from tehon.documents.document import Document
 from tehon.errors import FileError
 from tehon.files import composed, decode, inside, read_bytes
 from tehon.specdojo.layout import GUIDING_KINDS, kata_kind
+from tehon.wording import first_and_more
 
 T = TypeVar("T")
 
@@ -95,8 +96,7 @@ class Corpus:
         failures = self._store.failures
         if not (unread := sorted(failures.keys() - set(self.selected))):
             return []
-        more = f" and {len(unread) - 1} more" if unread[1:] else ""
-        return [f"{unread[0]}{more}: left out of norms, references and plans: {failures[unread[0]]}"]
+        return [f"{first_and_more(unread)}: left out of norms, references and plans: {failures[unread[0]]}"]
 
     def summary_of(self, document: Document) -> Summary:
         return self._store.summary_of(document)

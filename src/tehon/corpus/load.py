@@ -35,10 +35,10 @@ def open_corpus(paths: Sequence[Path], root: Path | None = None, *, force_exclud
     spelling = Spelling(root)
     selected: set[str] = set()
     for given, place in places.items():
-        if not _real(place).is_relative_to(root):
+        if not (real := _real(place)).is_relative_to(root):
             raise UsageError(f"{given}: is outside the root, {root}. Grade it separately, or widen --root.")
-        path = _real(place).relative_to(root).as_posix()
-        path = path if path in files else spelling.of(root / path)
+        path = real.relative_to(root).as_posix()
+        path = path if path in files else spelling.of(real)
         if path.encode(errors="replace").decode() != path:
             raise UsageError(f"{given}: {BAD_NAME}")
         if force_exclude and path not in files and not place.is_dir():

@@ -51,7 +51,7 @@ class AnthropicJudge(ApiJudge["anthropic.Anthropic"]):
     def __init__(self, setup: Setup) -> None:
         url = setup.settings.base_url or os.environ.get("ANTHROPIC_BASE_URL") or HOSTED
         hosted = url.rstrip("/").removesuffix("/v1") == HOSTED
-        key = read_key(setup.settings.api_key_env, "ANTHROPIC_API_KEY", required=hosted)
+        key = read_key(setup.settings.api_key_env, "ANTHROPIC_API_KEY", required=url.startswith(HOSTED))
         super().__init__("anthropic", setup, parse_endpoint(url, key, without="/v1"), hosted=hosted)
 
     def _connect(self, options: dict[str, Any]) -> "anthropic.Anthropic":
@@ -101,8 +101,8 @@ def _prompt(request: Request) -> dict[str, Any]:
 
     body: dict[str, Any] = {"messages": [{"role": "user", "content": request.question}]}
     if request.shared:
-        # Writing to the cache costs extra.
-        cached = {} if request.once else {"cache_control": {"type": "ephemeral"}}
+        # Writing to the cache costs extra, and a joint request is seldom followed by another.
+        cached = {} if request.joint else {"cache_control": {"type": "ephemeral"}}
         body["system"] = [{"type": "text", "text": request.shared, **cached}]
     if request.schema:
         # This moves the bounds that the API refuses into descriptions.

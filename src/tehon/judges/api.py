@@ -44,7 +44,8 @@ class ApiJudge(ABC, Generic[Client]):
         """A `hosted` judge is the maker's own service, which bills every reading of the shared text."""
         self.name = setup.name or f"{back_end}:{setup.target}"
         self.together = hosted if setup.settings.together is None else setup.settings.together
-        self.identity = digest(back_end, setup.target, endpoint.url, *["together"] * self.together)
+        asking = ["together"] if self.together else []
+        self.identity = digest(back_end, setup.target, endpoint.url, *asking)
         self.trusted = setup.settings.trusted
         self._model = setup.target
         self._settings = setup.settings
@@ -72,8 +73,7 @@ class ApiJudge(ABC, Generic[Client]):
         return self._settings.context_size or self._once("context size", self._learn_context_size)
 
     def ask(self, request: Request) -> Reply:
-        # That all viewpoints at once took too long does not say that the server has hung.
-        reply = self._explained(partial(self._ask_with_accepted_schema, request), lenient=request.once)
+        reply = self._explained(partial(self._ask_with_accepted_schema, request), joint=request.joint)
         # Replies are stored. A short key is a placeholder such as "ollama", and may be an ordinary word.
         return replace(reply, text=hide(reply.text, (s for s in self._endpoint.secrets if len(s) >= 16)))
 
@@ -141,11 +141,12 @@ class ApiJudge(ABC, Generic[Client]):
         self._has_answered, self._timeouts = True, 0
         return result
 
-    def _explained(self, work: Callable[[], T], *, lenient: bool = False) -> T:
+    def _explained(self, work: Callable[[], T], *, joint: bool = False) -> T:
         try:
             return work()
         except wire.TimedOut:
-            self._timeouts += not lenient
+            if not joint:  # All viewpoints at once may take too long on a server that has not hung.
+                self._timeouts += 1
             kind = JudgeUnavailable if self._timeouts >= TIMEOUTS_IN_A_ROW else JudgeError
             error = kind(
                 f"{self._who} timed out after {self._settings.timeout:g} s. "

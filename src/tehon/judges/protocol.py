@@ -11,9 +11,9 @@ class Request(Struct, frozen=True):
     """One call to a judge.
 
     A structured judge gets `shared` (the same for all of a document's questions, so that a server can
-    cache it, unless it is sent only `once`), then `question` as the last message, and answers in `schema`.
-    Any other judge gets the whole plan as `question`, and answers in markers. A reply that it saves or
-    prints may be in `encoding`.
+    cache it), then `question` as the last message, and answers in `schema`. A `joint` question asks all
+    viewpoints at once. Any other judge gets the whole plan as `question`, and answers in markers. A reply
+    that it saves or prints may be in `encoding`.
     """
 
     id: str
@@ -22,7 +22,7 @@ class Request(Struct, frozen=True):
     schema: dict[str, Any] | None = None
     max_tokens: int = 4096
     encoding: str = "utf-8"
-    once: bool = False
+    joint: bool = False
 
 
 class Usage(Struct, frozen=True):

@@ -27,11 +27,13 @@ class Together(ByViewpoint):
         request = self._joint_request(part)
         got = self._that_hold(asker, outcome, request, part, names)
         yield from got.values()
-        if not got:
+        # If it came to nothing, a resumed run skips it, but only once the judge has shown that it works.
+        if in_doubt := not got:
             asker.forget([request])
         for answer in super()._answers(asker, outcome, part, [name for name in names if name not in got]):
-            if not got and answer.level is not None:
-                asker.keep(request, "")  # The judge works, so a resumed run need not fail at this again.
+            if in_doubt and answer.level is not None:
+                asker.keep(request, "")
+                in_doubt = False
             yield answer
 
     def _that_hold(
@@ -64,5 +66,5 @@ class Together(ByViewpoint):
             self._shared[part.number],
             joint_schema([*self._questions], answer_schema(self._bounds, earlier=len(self.plan.earlier))),
             self._bounds.tokens * _ROOM,
-            once=True,
+            joint=True,
         )

@@ -15,6 +15,7 @@ from tehon.errors import UsageError, as_usage_error
 from tehon.files import as_saved
 from tehon.grades.grade import ReferenceView
 from tehon.structured import suggestion
+from tehon.wording import first_and_more
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +47,8 @@ def resolve_reference(corpus: Corpus, reference: str | Path) -> Document:
     # Unlike Path.is_file, this takes a text too long to be a file name.
     tried = map(as_saved, (Path(reference), corpus.root / reference))
     places = [place.resolve() for place in filter(os.path.isfile, tried)]
-    within = [Spelling(corpus.root).of(place) for place in places if place.is_relative_to(corpus.root)]
-    path = within[0] if within else corpus.find(str(reference))
+    within = [place for place in places if place.is_relative_to(corpus.root)]
+    path = Spelling(corpus.root).of(within[0]) if within else corpus.find(str(reference))
     if path is None and places:
         raise UsageError(f"--reference {reference} is outside the root {corpus.root}. Widen --root.")
     if path is None:
@@ -96,10 +97,7 @@ class Chooser:
 
     @property
     def warnings(self) -> list[str]:
-        return [
-            f"{paths[0]}{f' and {len(paths) - 1} more' if paths[1:] else ''}: {reason}."
-            for reason, paths in self._without.items()
-        ]
+        return [f"{first_and_more(paths)}: {reason}." for reason, paths in self._without.items()]
 
     def _warn(self, path: str, reason: str) -> None:
         self._without.setdefault(reason, []).append(path)

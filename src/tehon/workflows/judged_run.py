@@ -13,6 +13,7 @@ from tehon.judges.protocol import Judge
 from tehon.judging.asker import Asker, Meter, reply_cache
 from tehon.records.calibrations import calibration_line
 from tehon.references.choose import References
+from tehon.wording import first_and_more
 from tehon.workflows.filters import Filters
 from tehon.workflows.finishing import Finisher
 from tehon.workflows.parallel import in_parallel
@@ -87,12 +88,10 @@ class JudgedRun:
         return finisher.finish(document, None, None, "stored", next(iter(references), None))
 
     def _warnings(self) -> Iterator[str]:
-        if self._joint_failures:
-            path, cause = min(self._joint_failures.items())
-            more = f" and {len(self._joint_failures) - 1} more" if len(self._joint_failures) > 1 else ""
+        if paths := sorted(self._joint_failures):
             yield (
-                f"{path}{more}: one request for all viewpoints failed, so each was asked apart. "
-                f"--apart saves the attempt. The cause: {cause}"
+                f"{first_and_more(paths)}: one request for all viewpoints failed, so each was asked apart. "
+                f"--apart saves the attempt. The cause: {self._joint_failures[paths[0]]}"
             )
 
     def describe(self, report: Report) -> Report:
