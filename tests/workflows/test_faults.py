@@ -1,12 +1,13 @@
 """Disks that are full or closed to writing, and paths that lead nowhere."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 
 import pytest
-from repository import DRAFT, Agent
+from repository import DRAFT, Agent, sound, via
 
 import tehon
 
@@ -29,6 +30,25 @@ def test_a_full_disk_is_one_line(repo):
 
     assert "standard output: cannot be written" in said('"$0" -m tehon grade "$1" > /dev/full')
     assert said('ulimit -f 0; "$0" -m tehon grade "$1" --judge command:false').startswith("error: ")
+
+
+def test_a_read_only_tree_is_graded_and_left_as_it_is(repo, server):
+    unprivileged = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
+    if unprivileged and subprocess.run(["env", *unprivileged, "true"], capture_output=True).returncode:
+        pytest.skip("root cannot give up its leave to write")
+
+    def grade(*arguments):
+        command = [*unprivileged, sys.executable, "-m", "tehon", "grade", DRAFT, "--format", "json"]
+        done = subprocess.run([*command, *arguments], capture_output=True)
+        return done.returncode, json.loads(done.stdout)
+
+    server.handler, before = sound, repo.documents()
+    subprocess.run(["chmod", "-R", "a-w", repo.root], check=True)
+    assert grade()[0] == 0
+    code, report = grade("--inline", *via(server))
+    assert (code, report["documents"][0]["score"]) == (3, 100)
+    assert any("cannot be written" in error["message"] for error in report["errors"])
+    assert (repo.documents(), (repo.root / ".tehon").exists()) == (before, False)
 
 
 def test_a_name_that_is_not_utf_8_is_its_own_error(repo):

@@ -4,6 +4,8 @@ import json
 
 import pytest
 from fake_server import Answer, Hang, Status, question, schema, shared
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from jsonschema import validate
 from repository import DRAFT, GOOD, RUNBOOK, VIEWPOINTS, defect, judged_findings, sound, via, viewpoint_of
 
@@ -93,6 +95,27 @@ def test_a_failed_joint_request_loses_no_run(repo, server, failure):
     assert [viewpoint_of(body) for body in server.requests[1:]] == VIEWPOINTS
     (warning,) = report["warnings"]
     assert warning.startswith(DRAFT) and "--apart" in warning
+
+
+PIECES = (
+    st.none()
+    | st.sampled_from(["{", "}", "[]", "null,", "```", "<think>", '"focus": 4,'])
+    | st.text(max_size=9)
+)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(st.integers(0, 45), PIECES), max_size=3))
+def test_a_mangled_joint_reply_ends_in_a_complete_grade_with_real_quotes(repo, server, edits):
+    def handler(body):
+        lines = json.dumps(json.loads(answering()(body)), indent=1).split("\n")
+        for place, piece in edits if names_in(body) else ():
+            lines[place : place + (piece is None)] = [] if piece is None else [piece]
+        return "\n".join(lines)
+
+    server.handler = handler
+    document = repo.graded(DRAFT, *via(server), "--together", "--fresh")
+    assert (document["score"], [it["quote"] for it in judged_findings(document)]) == (91, ["soon enough"])
 
 
 def test_a_cut_joint_answer_is_counted_and_not_asked_for_again(repo, server):
